@@ -1,0 +1,1 @@
+//! A shooter for the Amstrad CPC.

@@ -1,0 +1,3 @@
+//! A runtime and game engine for the Amstrad CPC.
+
+#![no_std]

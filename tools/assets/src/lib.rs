@@ -1,0 +1,1 @@
+//! Converts pictures to Amstrad CPC data.

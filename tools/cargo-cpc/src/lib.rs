@@ -1,0 +1,1 @@
+//! Builds and runs Rust programs for the Amstrad CPC.

@@ -1,0 +1,1 @@
+//! A Z80 back end for LLVM IR.

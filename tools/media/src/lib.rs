@@ -1,0 +1,1 @@
+//! Disc images and snapshots for the Amstrad CPC.

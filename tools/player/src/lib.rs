@@ -1,0 +1,1 @@
+//! Plays an emulated Amstrad CPC in a window.
