@@ -1,0 +1,30 @@
+//! Reads an asset's file, refusing what could never be one.
+
+use std::fs;
+use std::path::Path;
+
+use crate::{Error, Result};
+
+/// The largest file that is read.
+pub const MAX_FILE_BYTES: u64 = 16 << 20;
+
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    let unreadable = |cause| Error::new(path, format!("cannot read this file: {cause}"));
+    let metadata = fs::metadata(path).map_err(unreadable)?;
+    // Opening a pipe would wait for ever.
+    if !metadata.is_file() {
+        return Err(Error::new(
+            path,
+            "this is a folder or a device; name a file",
+        ));
+    }
+    if metadata.len() > MAX_FILE_BYTES {
+        let message = format!(
+            "the file has {} bytes, and the limit is {} MB; keep in it only what the program uses",
+            metadata.len(),
+            MAX_FILE_BYTES >> 20
+        );
+        return Err(Error::new(path, message));
+    }
+    fs::read(path).map_err(unreadable)
+}

@@ -1,0 +1,105 @@
+//! A picture as its file has it, before it has pens.
+
+mod pens;
+mod png;
+
+use std::path::{Path, PathBuf};
+
+use crate::{Error, Result, Rgb, file};
+
+/// The most pixels along either side of a picture.
+pub const MAX_SIDE: usize = 4096;
+/// The most pixels in a picture: twice what 64 KB holds in mode 2.
+pub const MAX_PIXELS: usize = 1 << 20;
+
+/// A pixel with less alpha than this is clear; the rest are solid.
+const SOLID_ALPHA: u8 = 128;
+
+/// A solid pixel.
+#[derive(Clone, Copy, Debug)]
+struct Paint {
+    rgb: Rgb,
+    /// Its entry in the file's colour table, if the file has one.
+    index: Option<u8>,
+}
+
+impl Paint {
+    fn new([red, green, blue, alpha]: [u8; 4], index: Option<u8>) -> Option<Paint> {
+        (alpha >= SOLID_ALPHA).then_some(Paint {
+            rgb: [red, green, blue],
+            index,
+        })
+    }
+}
+
+/// A picture read from a file. One of its pixels becomes one CPC pixel.
+#[derive(Clone, Debug)]
+pub struct Picture {
+    path: PathBuf,
+    width: usize,
+    height: usize,
+    /// In reading order; `None` is clear.
+    pixels: Vec<Option<Paint>>,
+    /// The file's colour table, or nothing. `None` is a clear entry.
+    table: Vec<Option<Rgb>>,
+}
+
+impl Picture {
+    /// Reads a PNG file of any colour type and depth.
+    pub fn load(path: impl AsRef<Path>) -> Result<Picture> {
+        let path = path.as_ref();
+        Picture::decode(path, &file::read(path)?)
+    }
+
+    /// Decodes a file that is already in memory. `path` names it in errors.
+    pub fn decode(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Picture> {
+        let path = path.as_ref();
+        if bytes.starts_with(png::SIGNATURE) {
+            png::decode(path, bytes)
+        } else if bytes.starts_with(b"version https://git-lfs") {
+            Err(Error::new(
+                path,
+                "this is a Git LFS pointer, not the picture; run `git lfs pull`",
+            ))
+        } else {
+            Err(Error::new(
+                path,
+                "this is not a PNG file; save or export the picture as PNG",
+            ))
+        }
+    }
+
+    /// Its width in pixels.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// Its height in pixels.
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    /// Makes every pixel of exactly this colour clear, for pictures that have no alpha.
+    #[must_use]
+    pub fn with_clear_colour(mut self, key: Rgb) -> Picture {
+        for pixel in &mut self.pixels {
+            pixel.take_if(|paint| paint.rgb == key);
+        }
+        for entry in &mut self.table {
+            entry.take_if(|rgb| *rgb == key);
+        }
+        self
+    }
+}
+
+/// Refuses a size from a file's header, before any memory is set aside for it.
+fn check_size(path: &Path, width: usize, height: usize) -> Result<()> {
+    if width.max(height) <= MAX_SIDE && width * height <= MAX_PIXELS {
+        return Ok(());
+    }
+    let message = format!(
+        "the picture is {width}x{height}, and the limits are {MAX_SIDE} pixels a side and \
+         {MAX_PIXELS} in all; scale it down to one pixel for each CPC pixel"
+    );
+    Err(Error::new(path, message))
+}

@@ -1,0 +1,75 @@
+//! What `cargo cpc asset` says about a file.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use crate::{Bitmap, Mode, Palette, Picture, Result};
+
+/// A file converted with its own palette.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// Its width in CPC pixels.
+    pub width: usize,
+    /// Its height in CPC pixels.
+    pub height: usize,
+    /// How many different pens its solid pixels use.
+    pub pens: usize,
+    /// The colour of each pen.
+    pub palette: Palette,
+    /// Its size as plain screen data.
+    pub bytes: usize,
+    bitmap: Bitmap,
+}
+
+/// Converts a file as the macros would, given no palette.
+pub fn inspect(path: impl AsRef<Path>, mode: Mode) -> Result<Report> {
+    let picture = Picture::load(path)?;
+    let palette = picture.palette(mode)?;
+    let bitmap = picture.to_bitmap(&palette)?;
+    let (width, height) = (bitmap.width(), bitmap.height());
+    let pens = pixels(&bitmap).flatten().collect::<BTreeSet<u8>>().len();
+    let bytes = bitmap.width_in_bytes(mode) * height;
+    Ok(Report {
+        width,
+        height,
+        pens,
+        palette,
+        bytes,
+        bitmap,
+    })
+}
+
+impl Report {
+    /// A PNG file of it in the CPC's colours, one image pixel for each CPC pixel. Clear pixels stay clear.
+    pub fn preview_png(&self) -> Vec<u8> {
+        let has_alpha = pixels(&self.bitmap).any(|pixel| pixel.is_none());
+        let mut data = Vec::new();
+        for pixel in pixels(&self.bitmap) {
+            data.extend(self.palette.colours()[usize::from(pixel.unwrap_or(0))].rgb());
+            if has_alpha {
+                data.push(if pixel.is_some() { u8::MAX } else { 0 });
+            }
+        }
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(
+            &mut file,
+            self.bitmap.width() as u32,
+            self.bitmap.height() as u32,
+        );
+        encoder.set_color(if has_alpha {
+            png::ColorType::Rgba
+        } else {
+            png::ColorType::Rgb
+        });
+        let written = encoder
+            .write_header()
+            .and_then(|mut writer| writer.write_image_data(&data));
+        written.expect("the data has the header's size, and memory takes any write");
+        file
+    }
+}
+
+fn pixels(bitmap: &Bitmap) -> impl Iterator<Item = Option<u8>> {
+    (0..bitmap.height()).flat_map(move |y| (0..bitmap.width()).map(move |x| bitmap.pixel(x, y)))
+}
