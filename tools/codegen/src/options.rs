@@ -1,0 +1,57 @@
+//! What a compilation is given and what it gives back.
+
+/// What matters most where speed and size pull apart.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Goal {
+    /// Loops are compiled for speed, and code that seldom runs for size.
+    #[default]
+    Speed,
+    /// Everything is compiled for size.
+    Size,
+}
+
+/// How to compile.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// Speed or size.
+    pub goal: Goal,
+    /// How many machine states the search keeps at each step. 1 gives plain code, quickly.
+    pub search_budget: u32,
+    /// Put the Rust source lines and each instruction's NOPs in the assembly.
+    pub listing: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            goal: Goal::Speed,
+            search_budget: 24,
+            listing: false,
+        }
+    }
+}
+
+/// A compiled program.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Output {
+    /// A relocatable ELF file.
+    pub object: Vec<u8>,
+    /// The text that `object` was assembled from.
+    pub assembly: String,
+    /// What the user should know.
+    pub warnings: Vec<String>,
+    /// The stack that the program needs.
+    pub stack: Stack,
+}
+
+/// The deepest that the stack gets, interrupts included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stack {
+    /// The depth in bytes, with one round of each recursion.
+    pub bytes: u16,
+    /// False if recursion can go deeper.
+    pub bounded: bool,
+}
