@@ -1,0 +1,131 @@
+//! The builder that says which program to build, and how.
+
+use crate::{
+    Error, ErrorKind, Ir, Optimize, Result, cargo,
+    project::{Choice, Workspace},
+};
+use std::{
+    env,
+    ffi::OsString,
+    path::{Path, PathBuf},
+};
+
+/// Builds one binary or example of a cargo package for the CPC.
+///
+/// Builds may run in parallel, and from inside `cargo test`. All that use one target folder share
+/// one build of `core`.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Build {
+    manifest: PathBuf,
+    choice: Choice,
+    features: Vec<String>,
+    target_dir: Option<PathBuf>,
+    listing: bool,
+    show_progress: bool,
+}
+
+impl Build {
+    /// Starts from a `Cargo.toml`, or the folder that holds it.
+    ///
+    /// With nothing else named, the program is the package's only binary. A workspace's root
+    /// that has none stands for the `default-package` in its `[workspace.metadata.cpc]`.
+    pub fn new(manifest: impl AsRef<Path>) -> Self {
+        Self {
+            manifest: manifest.as_ref().to_owned(),
+            choice: Choice::default(),
+            features: Vec::new(),
+            target_dir: None,
+            listing: false,
+            show_progress: false,
+        }
+    }
+
+    /// Picks a package of the workspace.
+    pub fn package(mut self, name: impl Into<String>) -> Self {
+        self.choice.package = Some(name.into());
+        self
+    }
+
+    /// Picks an example. Its required features are switched on.
+    pub fn example(mut self, name: impl Into<String>) -> Self {
+        self.choice.program = Some(("example", name.into()));
+        self
+    }
+
+    /// Picks a binary. Its required features are switched on.
+    pub fn bin(mut self, name: impl Into<String>) -> Self {
+        self.choice.program = Some(("bin", name.into()));
+        self
+    }
+
+    /// Switches on a cargo feature.
+    pub fn feature(mut self, name: impl Into<String>) -> Self {
+        self.features.push(name.into());
+        self
+    }
+
+    /// Sets the folder that cargo works in. The default is the environment variable
+    /// `RUSTRAD_TARGET_DIR`, or else `cpc` in the workspace's target folder.
+    pub fn target_dir(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.target_dir = Some(folder.into());
+        self
+    }
+
+    /// Asks for assembly text with the source lines and each instruction's cost.
+    pub fn listing(mut self, wanted: bool) -> Self {
+        self.listing = wanted;
+        self
+    }
+
+    /// Sends cargo's progress and rustc's messages to standard error as they come. Otherwise
+    /// the messages are part of the error.
+    pub fn show_progress(mut self, wanted: bool) -> Self {
+        self.show_progress = wanted;
+        self
+    }
+
+    /// The first half of a build: from Rust to LLVM IR.
+    pub fn ir(&self) -> Result<Ir> {
+        let workspace = Workspace::load(&self.manifest)?;
+        let program = workspace.select(&self.choice)?;
+        let target_dir = self.resolve_target_dir(&workspace)?;
+        let modules = cargo::emit_ir(&program, &self.features, &target_dir, self.show_progress)?;
+        Ok(Ir {
+            name: program.name,
+            text: modules.program,
+            libraries: vec![modules.builtins],
+            settings: program.settings,
+            listing: self.listing,
+        })
+    }
+
+    /// The folder that cargo works in for this build.
+    pub fn find_target_dir(&self) -> Result<PathBuf> {
+        self.resolve_target_dir(&Workspace::load(&self.manifest)?)
+    }
+
+    /// Runs `cargo clippy` with these arguments on the code as the CPC sees it, `cfg(cpc)`
+    /// included. The arguments, not this builder, choose the packages and targets.
+    pub fn clippy(&self, arguments: &[OsString]) -> Result<()> {
+        let workspace = Workspace::load(&self.manifest)?;
+        let target_dir = self.resolve_target_dir(&workspace)?;
+        let mut cargo =
+            cargo::command("clippy", &workspace.manifest, &target_dir, Optimize::Speed)?;
+        let status = cargo.args(arguments).status();
+        let status = status.map_err(Error::io("run", Path::new(cargo.get_program())))?;
+        if status.success() {
+            Ok(())
+        } else {
+            Err(Error::new(ErrorKind::Rust, "clippy did not pass"))
+        }
+    }
+
+    fn resolve_target_dir(&self, workspace: &Workspace) -> Result<PathBuf> {
+        let from_environment = || env::var_os("RUSTRAD_TARGET_DIR").filter(|dir| !dir.is_empty());
+        let folder = (self.target_dir.clone())
+            .or_else(|| from_environment().map(PathBuf::from))
+            .unwrap_or_else(|| workspace.target_directory.join("cpc"));
+        std::path::absolute(&folder).map_err(Error::io("find", &folder))
+    }
+}

@@ -1,0 +1,236 @@
+//! Asks cargo about a workspace, and picks the program that the user means.
+
+use crate::{Error, ErrorKind, Result, Settings, toolchain::Toolchain};
+use serde::Deserialize;
+use serde_json::Value;
+use std::path::{Path, PathBuf};
+
+/// What the user named. Everything left out is inferred.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Choice {
+    pub(crate) package: Option<String>,
+    /// `"bin"` or `"example"`, and the name.
+    pub(crate) program: Option<(&'static str, String)>,
+}
+
+/// One binary or example, ready to be built.
+pub(crate) struct Selected {
+    pub(crate) manifest: PathBuf,
+    pub(crate) kind: &'static str,
+    pub(crate) name: String,
+    pub(crate) required_features: Vec<String>,
+    pub(crate) settings: Settings,
+}
+
+/// The part of `cargo metadata` that a build needs.
+#[derive(Deserialize)]
+pub(crate) struct Workspace {
+    packages: Vec<Package>,
+    pub(crate) target_directory: PathBuf,
+    workspace_root: PathBuf,
+    #[serde(default)]
+    metadata: Value,
+    #[serde(skip)]
+    pub(crate) manifest: PathBuf,
+}
+
+#[derive(Deserialize)]
+struct Package {
+    name: String,
+    manifest_path: PathBuf,
+    targets: Vec<Target>,
+    default_run: Option<String>,
+    #[serde(default)]
+    metadata: Value,
+}
+
+#[derive(Deserialize)]
+struct Target {
+    name: String,
+    kind: Vec<String>,
+    #[serde(default, rename = "required-features")]
+    required_features: Vec<String>,
+}
+
+impl Package {
+    fn programs(&self, kind: &'static str) -> impl Iterator<Item = (&Self, &Target)> {
+        let targets = self.targets.iter().filter(move |t| t.kind == [kind]);
+        targets.map(move |target| (self, target))
+    }
+}
+
+impl Workspace {
+    /// Reads the workspace of a manifest, or of the manifest in a folder.
+    pub(crate) fn load(path: &Path) -> Result<Self> {
+        let manifest = if path.is_dir() {
+            path.join("Cargo.toml")
+        } else {
+            path.to_owned()
+        };
+        if !manifest.is_file() {
+            return Err(project_error(format!(
+                "there is no manifest at {}\nhelp: give the path of a package's Cargo.toml",
+                manifest.display()
+            )));
+        }
+        let manifest = std::path::absolute(&manifest).map_err(Error::io("find", &manifest))?;
+        let mut cargo = Toolchain::get()?.cargo();
+        let output = cargo
+            .args([
+                "metadata",
+                "--no-deps",
+                "--format-version=1",
+                "--color=never",
+            ])
+            .arg("--manifest-path")
+            .arg(&manifest)
+            .output()
+            .map_err(Error::io("run", Path::new(cargo.get_program())))?;
+        let unreadable = |cause: &str| {
+            let cause = cause.trim().trim_start_matches("error: ");
+            project_error(format!("cannot read {}: {cause}", manifest.display()))
+        };
+        if !output.status.success() {
+            return Err(unreadable(&String::from_utf8_lossy(&output.stderr)));
+        }
+        let workspace =
+            serde_json::from_slice(&output.stdout).map_err(|e| unreadable(&e.to_string()))?;
+        Ok(Self {
+            manifest,
+            ..workspace
+        })
+    }
+
+    pub(crate) fn select(&self, choice: &Choice) -> Result<Selected> {
+        let kind = choice.program.as_ref().map_or("bin", |(kind, _)| kind);
+        let (package, target) = match &choice.program {
+            Some((_, name)) => self.named_program(choice, kind, name)?,
+            None => self.default_program(choice)?,
+        };
+        let programs: Vec<_> = ["bin", "example"]
+            .into_iter()
+            .flat_map(|kind| package.programs(kind).map(move |(_, t)| (kind, &*t.name)))
+            .collect();
+        let manifest = &package.manifest_path;
+        let folder = manifest.parent().unwrap_or(manifest);
+        let table = &package.metadata["cpc"];
+        let settings = Settings::read(table, folder, (kind, &target.name), &programs)
+            .map_err(|problem| project_error(format!("{}: {problem}", manifest.display())))?;
+        Ok(Selected {
+            manifest: manifest.clone(),
+            kind,
+            name: target.name.clone(),
+            required_features: target.required_features.clone(),
+            settings,
+        })
+    }
+
+    fn named_program(
+        &self,
+        choice: &Choice,
+        kind: &'static str,
+        name: &str,
+    ) -> Result<(&Package, &Target)> {
+        let scope = match &choice.package {
+            Some(name) => vec![self.package(name)?],
+            None => self
+                .own_package()
+                .into_iter()
+                .chain(&self.packages)
+                .collect(),
+        };
+        let programs = || scope.iter().flat_map(|package| package.programs(kind));
+        programs().find(|(_, t)| t.name == name).ok_or_else(|| {
+            project_error(format!(
+                "{} has no {kind} `{name}`\nhelp: {}",
+                self.manifest.display(),
+                list(kind, programs().map(|(_, target)| &target.name))
+            ))
+        })
+    }
+
+    fn default_program(&self, choice: &Choice) -> Result<(&Package, &Target)> {
+        let own = self.own_package();
+        let package = match (&choice.package, own) {
+            (Some(name), _) => Some(self.package(name)?),
+            (None, Some(own)) if own.programs("bin").next().is_some() => Some(own),
+            (None, _) => self.default_package()?.or(own),
+        };
+        let scope = package.map_or_else(|| self.packages.iter().collect(), |one| vec![one]);
+        let mut bins: Vec<_> = scope.iter().flat_map(|p| p.programs("bin")).collect();
+        if let Some(name) = package.and_then(|package| package.default_run.as_ref()) {
+            bins.retain(|(_, target)| target.name == *name);
+        }
+        let manifest = package.map_or(&self.manifest, |package| &package.manifest_path);
+        match bins[..] {
+            [only] => Ok(only),
+            [] => Err(project_error(format!(
+                "{} has no program to build\n\
+                 help: add src/main.rs, or name an example with --example",
+                manifest.display()
+            ))),
+            _ => Err(project_error(format!(
+                "{} has several programs\nhelp: name one with --bin; {}",
+                manifest.display(),
+                list("bin", bins.iter().map(|(_, target)| &target.name))
+            ))),
+        }
+    }
+
+    /// The package of the manifest that the user gave; a virtual manifest has none.
+    fn own_package(&self) -> Option<&Package> {
+        let mut packages = self.packages.iter();
+        packages.find(|package| same_file(&package.manifest_path, &self.manifest))
+    }
+
+    /// What `[workspace.metadata.cpc]` says the workspace's root stands for.
+    fn default_package(&self) -> Result<Option<&Package>> {
+        if !same_file(&self.workspace_root.join("Cargo.toml"), &self.manifest) {
+            return Ok(None);
+        }
+        let mut package = None;
+        for (key, value) in self.metadata["cpc"].as_object().into_iter().flatten() {
+            match (key.as_str(), value.as_str()) {
+                ("default-package", Some(name)) => package = Some(self.package(name)?),
+                _ => {
+                    return Err(project_error(format!(
+                        "{}: [workspace.metadata.cpc] takes only `default-package = \"NAME\"`, \
+                         not `{key} = {value}`",
+                        self.manifest.display()
+                    )));
+                }
+            }
+        }
+        Ok(package)
+    }
+
+    fn package(&self, name: &str) -> Result<&Package> {
+        let found = self.packages.iter().find(|package| package.name == name);
+        found.ok_or_else(|| {
+            project_error(format!(
+                "the workspace of {} has no package `{name}`\nhelp: {}",
+                self.manifest.display(),
+                list("package", self.packages.iter().map(|package| &package.name))
+            ))
+        })
+    }
+}
+
+fn same_file(a: &Path, b: &Path) -> bool {
+    a == b || matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
+}
+
+fn list<'a>(noun: &str, names: impl Iterator<Item = &'a String>) -> String {
+    let mut names: Vec<&str> = names.map(String::as_str).collect();
+    names.sort_unstable();
+    names.dedup();
+    if names.is_empty() {
+        format!("there are no {noun}s")
+    } else {
+        format!("the {noun}s are {}", names.join(", "))
+    }
+}
+
+fn project_error(message: String) -> Error {
+    Error::new(ErrorKind::Project, message)
+}

@@ -1,0 +1,188 @@
+//! The `[package.metadata.cpc]` table of a manifest.
+
+use serde_json::Value;
+use std::path::{Path, PathBuf};
+
+/// What the compiler favours.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Optimize {
+    /// The fewest NOPs.
+    #[default]
+    Speed,
+    /// The fewest bytes.
+    Size,
+}
+
+/// A program's settings. Each has a default.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// How many 16 KB screens lie at the top of memory: 1 or 2.
+    pub screens: u8,
+    /// What the compiler favours.
+    pub optimize: Optimize,
+    /// Bytes kept for the stack, if that is more than the compiler works out.
+    pub stack: u16,
+    /// The picture shown while a disc or tape loads.
+    pub loading_screen: Option<PathBuf>,
+    /// The screen mode of that picture: 0, 1 or 2.
+    pub loading_mode: u8,
+    /// Further files for the disc.
+    pub disc_files: Vec<PathBuf>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            screens: 1,
+            optimize: Optimize::Speed,
+            stack: 0,
+            loading_screen: None,
+            loading_mode: 0,
+            disc_files: Vec::new(),
+        }
+    }
+}
+
+const TABLE: &str = "package.metadata.cpc";
+const KEYS: &str = "screens, optimize, stack, loading-screen, loading-mode and disc-files";
+
+impl Settings {
+    /// The settings of `program`, which is one of the package's `programs`, each given as
+    /// `("bin" or "example", name)`. Its own sub-table overrides the package's keys.
+    pub(crate) fn read(
+        table: &Value,
+        folder: &Path,
+        program: (&str, &str),
+        programs: &[(&str, &str)],
+    ) -> Result<Self, String> {
+        let mut package = Self::default();
+        if table.is_null() {
+            return Ok(package);
+        }
+        let (groups, keys): (Vec<_>, Vec<_>) =
+            entries(table, TABLE)?.partition(|(key, _)| matches!(*key, "bin" | "example"));
+        package.apply(keys, TABLE, folder)?;
+
+        // Every sub-table is checked, so that a slip shows whichever program is built.
+        let mut chosen = package.clone();
+        for (kind, group) in groups {
+            for (name, keys) in entries(group, &format!("{TABLE}.{kind}"))? {
+                let title = format!("{TABLE}.{kind}.{name}");
+                if !programs.contains(&(kind, name)) {
+                    return Err(format!("[{title}]: the package has no {kind} `{name}`"));
+                }
+                let mut own = package.clone();
+                own.apply(entries(keys, &title)?, &title, folder)?;
+                if (kind, name) == program {
+                    chosen = own;
+                }
+            }
+        }
+        Ok(chosen)
+    }
+
+    fn apply<'a>(
+        &mut self,
+        keys: impl IntoIterator<Item = (&'a str, &'a Value)>,
+        title: &str,
+        folder: &Path,
+    ) -> Result<(), String> {
+        for (key, value) in keys {
+            let wrong = |wanted| format!("[{title}]: `{key}` must be {wanted}, not {value}");
+            let number = |low, high| value.as_u64().filter(|n| (low..=high).contains(n));
+            // Manifests written on Windows use backslashes.
+            let path = |value: &Value| Some(folder.join(value.as_str()?.replace('\\', "/")));
+            match key {
+                "screens" => self.screens = number(1, 2).ok_or_else(|| wrong("1 or 2"))? as u8,
+                "optimize" => {
+                    self.optimize = match value.as_str() {
+                        Some("speed") => Optimize::Speed,
+                        Some("size") => Optimize::Size,
+                        _ => return Err(wrong("\"speed\" or \"size\"")),
+                    }
+                }
+                "stack" => {
+                    let bytes = number(0, 0xC000).ok_or_else(|| wrong("0 to 49152 bytes"))?;
+                    self.stack = bytes as u16;
+                }
+                "loading-screen" => {
+                    self.loading_screen = Some(path(value).ok_or_else(|| wrong("a path"))?);
+                }
+                "loading-mode" => {
+                    self.loading_mode = number(0, 2).ok_or_else(|| wrong("0, 1 or 2"))? as u8;
+                }
+                "disc-files" => {
+                    let paths = value.as_array().and_then(|a| a.iter().map(path).collect());
+                    self.disc_files = paths.ok_or_else(|| wrong("a list of paths"))?;
+                }
+                _ => {
+                    return Err(format!(
+                        "[{title}]: unknown key `{key}`; the keys are {KEYS}"
+                    ));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn entries<'a>(
+    table: &'a Value,
+    title: &str,
+) -> Result<impl Iterator<Item = (&'a str, &'a Value)> + use<'a>, String> {
+    match table.as_object() {
+        Some(table) => Ok(table.iter().map(|(key, value)| (key.as_str(), value))),
+        None => Err(format!("`{title}` must be a table, not {table}")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    const PROGRAMS: &[(&str, &str)] = &[("bin", "game"), ("example", "flip")];
+
+    fn read(table: Value, program: usize) -> Result<Settings, String> {
+        Settings::read(&table, Path::new("here"), PROGRAMS[program], PROGRAMS)
+    }
+
+    #[test]
+    fn a_missing_table_gives_the_defaults() {
+        assert_eq!(read(Value::Null, 0), Ok(Settings::default()));
+    }
+
+    #[test]
+    fn a_programs_own_table_overrides_the_packages() {
+        let table = json!({"optimize": "size", "example": {"flip": {"screens": 2}}});
+        let (game, flip) = (read(table.clone(), 0).unwrap(), read(table, 1).unwrap());
+        assert_eq!((game.screens, game.optimize), (1, Optimize::Size));
+        assert_eq!((flip.screens, flip.optimize), (2, Optimize::Size));
+    }
+
+    #[test]
+    fn paths_start_at_the_package() {
+        let settings = read(json!({"disc-files": ["data\\a.bin"]}), 0).unwrap();
+        assert_eq!(settings.disc_files, [Path::new("here/data/a.bin")]);
+    }
+
+    #[test]
+    fn slips_are_named() {
+        for (table, wanted) in [
+            (json!({"screen": 2}), "unknown key `screen`"),
+            (json!({"screens": 3}), "`screens` must be 1 or 2, not 3"),
+            (json!({"screens": "2"}), "must be 1 or 2, not \"2\""),
+            (json!({"optimize": "fast"}), "\"speed\" or \"size\""),
+            (json!({"stack": -1}), "0 to 49152 bytes"),
+            (json!({"disc-files": "a"}), "a list of paths"),
+            (json!({"example": {"flop": {}}}), "no example `flop`"),
+            (json!({"example": {"flip": {"x": 1}}}), "example.flip]"),
+            (json!(3), "must be a table"),
+        ] {
+            let message = read(table, 0).unwrap_err();
+            assert!(message.contains(wanted), "{message}");
+        }
+    }
+}

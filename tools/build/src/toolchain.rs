@@ -1,0 +1,152 @@
+//! Finds the one rustc release whose IR the back end reads, and the tools that ship with it.
+
+use crate::{Error, ErrorKind, Result};
+use std::{
+    env,
+    ffi::OsStr,
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+    sync::OnceLock,
+};
+
+/// The release named in `rust-toolchain.toml`. Its patch releases are accepted too.
+const PINNED: &str = "1.95.0";
+
+pub(crate) struct Toolchain {
+    sysroot: PathBuf,
+    host: String,
+}
+
+impl Toolchain {
+    /// The toolchain, looked up once for each process.
+    pub(crate) fn get() -> Result<&'static Self> {
+        static FOUND: OnceLock<Result<Toolchain>> = OnceLock::new();
+        let found = FOUND.get_or_init(|| {
+            let toolchain = Self::find()?;
+            toolchain.add_library_sources()?;
+            Ok(toolchain)
+        });
+        found.as_ref().map_err(Error::clone)
+    }
+
+    fn find() -> Result<Self> {
+        let rustc = env::var_os("RUSTC").unwrap_or_else(|| "rustc".into());
+        let probe = |toolchain: Option<&str>| {
+            let ask = |arguments: &[&str]| {
+                let mut command = Command::new(&rustc);
+                if let Some(toolchain) = toolchain {
+                    command.env("RUSTUP_TOOLCHAIN", toolchain);
+                    command.env("RUSTUP_AUTO_INSTALL", "0");
+                }
+                standard_output(command.args(arguments))
+            };
+            let version = ask(&["-vV"]).ok_or("cannot be run")?;
+            let field = |name| version.lines().find_map(|line| line.strip_prefix(name));
+            match (field("release: "), field("host: ")) {
+                (Some(release), Some(host)) if is_supported(release) => Ok(Self {
+                    sysroot: ask(&["--print", "sysroot"]).ok_or("has no sysroot")?.into(),
+                    host: host.to_owned(),
+                }),
+                (Some(release), _) => Err(format!("is version {release}")),
+                (None, _) => Err("does not give its version".to_owned()),
+            }
+        };
+        // Another default toolchain is no obstacle when rustup has the pinned one as well.
+        probe(None).or_else(|problem| {
+            probe(Some(PINNED)).map_err(|_| {
+                let message = format!(
+                    "Rustrad needs rustc {PINNED}, since its back end reads the LLVM IR of that \
+                     release, but `{}` {problem}\n\
+                     help: run `rustup toolchain install {PINNED} --component rust-src`, and \
+                     unset RUSTC if it is set; your default toolchain can stay as it is",
+                    rustc.display()
+                );
+                Error::new(ErrorKind::Toolchain, message)
+            })
+        })
+    }
+
+    /// `core` is compiled from source, and rustup does not always install that.
+    fn add_library_sources(&self) -> Result<()> {
+        let core = self.sysroot.join("lib/rustlib/src/rust/library/core");
+        if core.is_dir() {
+            return Ok(());
+        }
+        eprintln!("Adding rust-src, the sources of `core`, to the toolchain");
+        let name = self.sysroot.file_name().unwrap_or(OsStr::new(PINNED));
+        let output = Command::new("rustup")
+            .args(["component", "add", "rust-src", "--toolchain"])
+            .arg(name)
+            .output();
+        if core.is_dir() {
+            return Ok(());
+        }
+        let cause = match output {
+            Ok(output) => String::from_utf8_lossy(&output.stderr).trim().to_owned(),
+            Err(cause) => format!("cannot run rustup: {cause}"),
+        };
+        let message = format!(
+            "the sources of `core` are not at {}, and adding them failed: {cause}\n\
+             help: run `rustup component add rust-src --toolchain {PINNED}`, or install your \
+             system's rust-src package",
+            core.display()
+        );
+        Err(Error::new(ErrorKind::Toolchain, message))
+    }
+
+    /// A cargo command that uses this toolchain and no other.
+    pub(crate) fn cargo(&self) -> Command {
+        let bin = self.sysroot.join("bin");
+        let cargo = executable(&bin, "cargo");
+        let mut command = Command::new(if cargo.is_file() {
+            cargo
+        } else {
+            "cargo".into()
+        });
+        command.env("RUSTC", executable(&bin, "rustc"));
+        // Cargo finds `cargo-clippy` through rustup, which would otherwise pick the default.
+        command.env("RUSTUP_TOOLCHAIN", &self.sysroot);
+        command.stdin(Stdio::null());
+        command
+    }
+
+    /// The path of `rust-lld`.
+    pub(crate) fn linker(&self) -> PathBuf {
+        let tools = self
+            .sysroot
+            .join("lib/rustlib")
+            .join(&self.host)
+            .join("bin");
+        executable(&tools, "rust-lld")
+    }
+}
+
+fn executable(folder: &Path, name: &str) -> PathBuf {
+    folder.join(format!("{name}{}", env::consts::EXE_SUFFIX))
+}
+
+fn standard_output(command: &mut Command) -> Option<String> {
+    let output = command.output().ok().filter(|o| o.status.success())?;
+    Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}
+
+fn is_supported(release: &str) -> bool {
+    let series = PINNED.trim_end_matches(|c: char| c.is_ascii_digit());
+    release
+        .strip_prefix(series)
+        .is_some_and(|patch| patch.parse::<u8>().is_ok())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_supported;
+
+    #[test]
+    fn only_stable_releases_of_the_pinned_series_are_supported() {
+        assert!(is_supported("1.95.0"));
+        assert!(is_supported("1.95.2"));
+        for other in ["1.94.1", "1.96.0", "1.950.0", "1.95.0-nightly", ""] {
+            assert!(!is_supported(other), "{other}");
+        }
+    }
+}
