@@ -2,6 +2,7 @@
 #![allow(dead_code)]
 
 mod error;
+mod flow;
 mod index;
 mod ir;
 mod options;
