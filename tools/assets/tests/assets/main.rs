@@ -1,0 +1,6 @@
+//! Pictures in, pens and screen bytes out.
+
+mod bitmaps;
+mod files;
+mod palettes;
+mod support;
