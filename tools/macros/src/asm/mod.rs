@@ -1,0 +1,154 @@
+//! `z80_asm!` and `z80_global_asm!`.
+//!
+//! rustc believes that it compiles for AVR, so operands travel in AVR register classes, and a first
+//! line that starts with `;z80` tells the back end which Z80 register each one means. Each macro
+//! expands to both that form and one for the host; `rustrad` picks between them, so a user's crate
+//! need not know `cfg(cpc)`.
+
+mod parse;
+mod register;
+mod template;
+#[cfg(test)]
+mod tests;
+
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Error, Result};
+
+use parse::{Block, Operand, Output, Substitution};
+
+pub fn inline(input: TokenStream) -> Result<TokenStream> {
+    let block: Block = syn::parse2(input)?;
+    let runtime = &block.runtime;
+    let header = header(&block);
+    let lines = template::lines(&block.pieces);
+    let operands = block.operands.iter().filter_map(cpc_operand);
+    let substitutions = block.substitutions.iter().map(cpc_substitution);
+    let options = &block.options.standard;
+
+    let host_text = host_text(&block);
+    let host_operands = block.operands.iter().map(|it| host_operand(&block, it));
+    let host_run = match block.options.find("noreturn") {
+        Some(_) => quote!(#runtime::__private::asm::run_forever()),
+        None => quote!(#runtime::__private::asm::run()),
+    };
+    Ok(quote! {
+        #runtime::__select_asm!(
+            cpc(#header, #(#lines,)* #(#operands,)* #(#substitutions,)* options(#(#options),*))
+            host({ #host_text #(#host_operands)* #host_run })
+        )
+    })
+}
+
+pub fn global(input: TokenStream) -> Result<TokenStream> {
+    let block: Block = syn::parse2(input)?;
+    let misplaced = block.operands.first().map(|operand| operand.span);
+    if let Some(span) = misplaced.or(block.options.span) {
+        return Err(Error::new(
+            span,
+            "`z80_global_asm!` takes only text, `const` operands and `sym` operands",
+        ));
+    }
+    let runtime = &block.runtime;
+    let header = header(&block);
+    let lines = template::lines(&block.pieces);
+    let substitutions = block.substitutions.iter().map(cpc_substitution);
+    let host_text = host_text(&block);
+    // LLVM scans global asm for symbols with the AVR parser, which skips a false `.if`.
+    Ok(quote! {
+        #runtime::__select_global_asm! {
+            cpc(".if 0", #header, #(#lines,)* ";z80 end", ".endif", #(#substitutions,)*)
+            host(const _: () = { #host_text };)
+        }
+    })
+}
+
+fn header(block: &Block) -> String {
+    let (values, clobbers): (Vec<&Operand>, Vec<&Operand>) = block
+        .operands
+        .iter()
+        .partition(|operand| operand.input.is_some() || operand.has_result());
+    let mut words = vec![";z80".to_owned()];
+    for (index, operand) in values.iter().enumerate() {
+        words.push(format!("{}={{{index}}}", operand.register.name));
+    }
+    if !clobbers.is_empty() {
+        let names: Vec<&str> = clobbers.iter().map(|it| it.register.name).collect();
+        words.push(format!("clobbers={}", names.join(",")));
+    }
+    if block.options.self_modifying {
+        words.push("self_modifying".to_owned());
+    }
+    let no_stack = block.options.find("nostack").map(|_| 0);
+    if let Some(bytes) = block.options.stack.or(no_stack) {
+        words.push(format!("stack={bytes}"));
+    }
+    if let Some(file) = block.pieces[0].file() {
+        words.push(format!("file={file}"));
+    }
+    words.join(" ")
+}
+
+fn cpc_operand(operand: &Operand) -> Option<TokenStream> {
+    let class = if operand.register.is_pair() {
+        quote!(reg_pair)
+    } else {
+        quote!(reg)
+    };
+    Some(match (&operand.input, &operand.output) {
+        (Some(value), Output::None) => quote!(in(#class) #value),
+        (Some(value), Output::Same) => quote!(inlateout(#class) #value),
+        (Some(value), Output::Discarded) => quote!(inlateout(#class) #value => _),
+        (Some(value), Output::Place(place)) => quote!(inlateout(#class) #value => #place),
+        (None, Output::Place(place)) => quote!(lateout(#class) #place),
+        (None, _) => return None,
+    })
+}
+
+fn cpc_substitution(substitution: &Substitution) -> TokenStream {
+    match substitution {
+        Substitution::Const(name, value) => quote!(#name = const #value),
+        Substitution::Sym(name, path) => quote!(#name = sym #path),
+    }
+}
+
+/// Statements that use the text and what it names, so that the host sees them as used and typed.
+fn host_text(block: &Block) -> TokenStream {
+    let runtime = &block.runtime;
+    let pieces = block.pieces.iter().map(template::Piece::tokens);
+    let substitutions = block.substitutions.iter().map(|it| match it {
+        Substitution::Const(_, value) => {
+            quote!(#runtime::__private::asm::constant(const { #value });)
+        }
+        // Inside a closure the path is resolved but never evaluated, whatever kind of item it is.
+        Substitution::Sym(_, path) => quote_spanned! {Span::mixed_site()=>
+            #[allow(unused_unsafe, static_mut_refs, clippy::undocumented_unsafe_blocks)]
+            let _ = || unsafe { let _ = &#path; };
+        },
+    });
+    quote!(#(let _: &str = #pieces;)* #(#substitutions)*)
+}
+
+fn host_operand(block: &Block, operand: &Operand) -> TokenStream {
+    let runtime = &block.runtime;
+    let at = |span: Span| Span::call_site().located_at(span);
+    let (take, give) = if operand.register.is_pair() {
+        (quote!(word_in), quote!(word_out))
+    } else {
+        (quote!(byte_in), quote!(byte_out))
+    };
+    let read = operand
+        .input
+        .iter()
+        .map(|value| quote_spanned!(at(value.span())=> #runtime::__private::asm::#take(#value);));
+    let place = match &operand.output {
+        Output::Same => operand.input.as_ref(),
+        Output::Place(place) => Some(&**place),
+        Output::None | Output::Discarded => None,
+    };
+    let write = place.map(
+        |place| quote_spanned!(at(place.span())=> #place = #runtime::__private::asm::#give();),
+    );
+    quote!(#(#read)* #write)
+}
