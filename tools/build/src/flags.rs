@@ -24,6 +24,8 @@ const REQUIRED: &[&str] = &[
     "-Clinker-plugin-lto",
     "-Ccodegen-units=1",
     "-Cdebuginfo=line-tables-only",
+    // Merged, all of core's panic functions would go by one name, and so give one reason.
+    "-Zmerge-functions=disabled",
 ];
 
 const LLVM: &[&str] = &[

@@ -26,8 +26,6 @@ pub struct Settings {
     pub stack: u16,
     /// The picture shown while a disc or tape loads.
     pub loading_screen: Option<PathBuf>,
-    /// The screen mode of that picture: 0, 1 or 2.
-    pub loading_mode: u8,
     /// Further files for the disc.
     pub disc_files: Vec<PathBuf>,
 }
@@ -39,14 +37,13 @@ impl Default for Settings {
             optimize: Optimize::Speed,
             stack: 0,
             loading_screen: None,
-            loading_mode: 0,
             disc_files: Vec::new(),
         }
     }
 }
 
 const TABLE: &str = "package.metadata.cpc";
-const KEYS: &str = "screens, optimize, stack, loading-screen, loading-mode and disc-files";
+const KEYS: &str = "screens, optimize, stack, loading-screen and disc-files";
 
 impl Settings {
     /// The settings of `program`, which is one of the package's `programs`, each given as
@@ -109,9 +106,6 @@ impl Settings {
                 }
                 "loading-screen" => {
                     self.loading_screen = Some(path(value).ok_or_else(|| wrong("a path"))?);
-                }
-                "loading-mode" => {
-                    self.loading_mode = number(0, 2).ok_or_else(|| wrong("0, 1 or 2"))? as u8;
                 }
                 "disc-files" => {
                     let paths = value.as_array().and_then(|a| a.iter().map(path).collect());
