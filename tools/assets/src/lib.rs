@@ -16,6 +16,7 @@
 
 #![forbid(unsafe_code)]
 
+mod animation;
 mod bitmap;
 mod colour;
 mod error;
@@ -25,6 +26,7 @@ mod palette;
 mod picture;
 mod report;
 
+pub use animation::Animation;
 pub use bitmap::Bitmap;
 pub use colour::{Colour, Rgb};
 pub use error::{Error, Result};

@@ -1,11 +1,12 @@
 //! A picture as its file has it, before it has pens.
 
+mod aseprite;
 mod pens;
 mod png;
 
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Result, Rgb, file};
+use crate::{Animation, Error, Result, Rgb, file};
 
 /// The most pixels along either side of a picture.
 pub const MAX_SIDE: usize = 4096;
@@ -42,10 +43,13 @@ pub struct Picture {
     pixels: Vec<Option<Paint>>,
     /// The file's colour table, or nothing. `None` is a clear entry.
     table: Vec<Option<Rgb>>,
+    frame_width: Option<usize>,
+    animations: Vec<Animation>,
 }
 
 impl Picture {
-    /// Reads a PNG file of any colour type and depth.
+    /// Reads a PNG file of any colour type and depth, or an Aseprite file, whose visible layers
+    /// are flattened and whose frames are laid side by side.
     pub fn load(path: impl AsRef<Path>) -> Result<Picture> {
         let path = path.as_ref();
         Picture::decode(path, &file::read(path)?)
@@ -56,6 +60,8 @@ impl Picture {
         let path = path.as_ref();
         if bytes.starts_with(png::SIGNATURE) {
             png::decode(path, bytes)
+        } else if aseprite::is_aseprite(bytes) {
+            aseprite::decode(path, bytes)
         } else if bytes.starts_with(b"version https://git-lfs") {
             Err(Error::new(
                 path,
@@ -64,7 +70,7 @@ impl Picture {
         } else {
             Err(Error::new(
                 path,
-                "this is not a PNG file; save or export the picture as PNG",
+                "this is not a PNG or Aseprite file; save or export the picture as PNG",
             ))
         }
     }
@@ -77,6 +83,29 @@ impl Picture {
     /// Its height in pixels.
     pub fn height(&self) -> usize {
         self.height
+    }
+
+    /// The width and height of one frame, if the file has frames of its own.
+    pub fn frame_size(&self) -> Option<(usize, usize)> {
+        self.frame_width.map(|width| (width, self.height))
+    }
+
+    /// The file's tags.
+    pub fn animations(&self) -> &[Animation] {
+        &self.animations
+    }
+
+    /// The one tag of this name.
+    pub fn animation(&self, name: &str) -> Result<&Animation> {
+        let mut named = self.animations.iter().filter(|tag| tag.name() == name);
+        let names: Vec<&str> = self.animations.iter().map(Animation::name).collect();
+        let message = match (named.next(), named.next()) {
+            (Some(animation), None) => return Ok(animation),
+            (Some(_), Some(_)) => format!("several tags are called {name:?}; rename all but one"),
+            _ if names.is_empty() => "the picture has no tags; add one in Aseprite".to_owned(),
+            _ => format!("there is no tag {name:?}; the tags are {names:?}"),
+        };
+        Err(Error::new(&self.path, message))
     }
 
     /// Makes every pixel of exactly this colour clear, for pictures that have no alpha.

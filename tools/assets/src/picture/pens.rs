@@ -111,19 +111,28 @@ impl Picture {
         uses
     }
 
+    /// Where a paint program shows this pixel. Aseprite counts frames from 1.
+    fn place(&self, pixel: usize) -> String {
+        let (x, y) = (pixel % self.width, pixel / self.width);
+        match self.frame_width {
+            Some(width) => format!("({}, {y}) of frame {}", x % width, x / width + 1),
+            None => format!("({x}, {y})"),
+        }
+    }
+
     /// A line for each colour, the commonest first, so that strays are at the end.
     fn list<'a>(&self, uses: impl Iterator<Item = &'a Use>) -> String {
         let mut uses: Vec<&Use> = uses.collect();
         uses.sort_by_key(|used| std::cmp::Reverse(used.pixels));
         let line = |used: &&Use| {
             let [red, green, blue] = used.first_rgb;
-            let (x, y) = (used.first_pixel % self.width, used.first_pixel / self.width);
+            let place = self.place(used.first_pixel);
             let count = match used.pixels {
                 1 => "1 pixel,".to_owned(),
                 many => format!("{many} pixels, such as"),
             };
             format!(
-                "  {}: {count} #{red:02X}{green:02X}{blue:02X} at ({x}, {y})\n",
+                "  {}: {count} #{red:02X}{green:02X}{blue:02X} at {place}\n",
                 used.colour
             )
         };

@@ -74,6 +74,8 @@ pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<Picture> {
         height,
         pixels,
         table,
+        frame_width: None,
+        animations: Vec::new(),
     })
 }
 

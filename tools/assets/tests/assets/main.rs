@@ -1,5 +1,6 @@
 //! Pictures in, pens and screen bytes out.
 
+mod aseprite;
 mod bitmaps;
 mod files;
 mod palettes;
