@@ -1,7 +1,7 @@
 //! The builder that says which program to build, and how.
 
 use crate::{
-    Error, ErrorKind, Ir, Optimize, Result, cargo,
+    Error, ErrorKind, Ir, Optimize, Program, Result, cargo,
     project::{Choice, Workspace},
 };
 use std::{
@@ -83,6 +83,12 @@ impl Build {
     pub fn show_progress(mut self, wanted: bool) -> Self {
         self.show_progress = wanted;
         self
+    }
+
+    /// Builds and links the program.
+    pub fn build(&self) -> Result<Program> {
+        let ir = self.ir()?;
+        ir.compile(&ir.options())
     }
 
     /// The first half of a build: from Rust to LLVM IR.

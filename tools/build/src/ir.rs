@@ -1,6 +1,7 @@
 //! A program between the two halves of a build.
 
-use crate::Settings;
+use crate::{Error, ErrorKind, Optimize, Program, Result, Settings, link};
+use rustrad_codegen::{Goal, Options};
 
 /// A whole program as optimised LLVM IR.
 #[derive(Clone)]
@@ -42,5 +43,27 @@ impl Ir {
     /// The program's settings from its manifest.
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    /// The back end's options that follow from the settings.
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.listing = self.listing;
+        options.goal = match self.settings.optimize {
+            Optimize::Speed => Goal::Speed,
+            Optimize::Size => Goal::Size,
+        };
+        options
+    }
+
+    /// The second half of a build: from IR to Z80 code, linked.
+    pub fn compile(&self, options: &Options) -> Result<Program> {
+        let output = rustrad_codegen::compile(&self.text, &self.libraries(), options)
+            .map_err(|refusal| Error::new(ErrorKind::Codegen, refusal.to_string()))?;
+        Ok(Program {
+            assembly: output.assembly,
+            warnings: output.warnings,
+            ..link(&self.name, &output.object, &self.settings)?
+        })
     }
 }

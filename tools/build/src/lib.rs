@@ -1,15 +1,32 @@
 //! Builds a Rust crate into an Amstrad CPC program.
+//!
+//! The pinned rustc turns the crate and all that it uses into one LLVM IR module ([`Build::ir`]).
+//! Rustrad's back end compiles that for the Z80, and `rust-lld` links it ([`Ir::compile`]).
+//!
+//! ```no_run
+//! let program = rustrad_build::Build::new("game/Cargo.toml").build()?;
+//! println!("{} bytes are free", program.size().free);
+//! # Ok::<(), rustrad_build::Error>(())
+//! ```
+
+#![forbid(unsafe_code)]
 
 mod build;
 mod cargo;
 mod error;
 mod flags;
 mod ir;
+mod link;
+mod program;
 mod project;
 mod settings;
+mod size;
 mod toolchain;
 
 pub use build::Build;
 pub use error::{Error, ErrorKind, Result};
 pub use ir::Ir;
+pub use link::link;
+pub use program::Program;
 pub use settings::{Optimize, Settings};
+pub use size::Size;

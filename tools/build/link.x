@@ -1,0 +1,53 @@
+/* The memory of a Rustrad program.
+ *
+ *   &0000  restart vectors; the interrupt enters at &0038
+ *   &0040  code, constants and variables with a first value: the loaded image
+ *          zeroed variables, then those that are never cleared
+ *          free memory
+ *          the stack, growing down from the lowest screen
+ *   &8000  the second screen, if there is one
+ *   &C000  the screen
+ */
+
+ENTRY(_start)
+
+/* The build defines these two from [package.metadata.cpc]. */
+PROVIDE(__screens = 1);
+PROVIDE(__stack_reserve = 0);
+/* The back end defines this: the deepest that the stack gets. */
+PROVIDE(__stack_need = 0);
+
+__stack_top = 0x10000 - 0x4000 * __screens;
+
+SECTIONS
+{
+  /* Sorting keeps page-aligned tables together, so they share one gap. */
+  .text 0x0040 : {
+    KEEP(*(.text.start))
+    *(SORT_BY_ALIGNMENT(.text*))
+  }
+  .rodata : { *(SORT_BY_ALIGNMENT(.rodata*)) }
+  .data : { *(SORT_BY_ALIGNMENT(.data*)) }
+  __image_end = .;
+
+  .bss (NOLOAD) : {
+    __bss_start = .;
+    *(SORT_BY_ALIGNMENT(.bss*))
+    __bss_end = .;
+  }
+  .uninit (NOLOAD) : { *(SORT_BY_ALIGNMENT(.uninit*) SORT_BY_ALIGNMENT(.noinit*)) }
+  __stack_limit = .;
+}
+
+__bss_size = __bss_end - __bss_start;
+
+ASSERT(DEFINED(_start), "the program has no entry point
+help: mark `fn main() -> !` with #[rustrad::entry], and the crate with #![no_main]");
+
+ASSERT(DEFINED(_start) ? _start == 0x0040 : 1, "`_start` is not the first byte of the program
+help: only the runtime's start-up code may use the section .text.start; if yours does not, this is a bug in Rustrad");
+
+ASSERT(__screens == 1 || __screens == 2, "`screens` in [package.metadata.cpc] must be 1 or 2");
+
+ASSERT(__stack_limit + MAX(__stack_need, __stack_reserve) <= __stack_top, "the program and its stack do not fit in memory
+help: make data smaller, or set optimize = 'size' or screens = 1 in [package.metadata.cpc]");

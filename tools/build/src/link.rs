@@ -1,0 +1,74 @@
+//! Runs `rust-lld` with `link.x`.
+
+use crate::{Error, ErrorKind, Program, Result, Settings, size, toolchain::Toolchain};
+use rustrad_z80::Image;
+use std::{fs, path::Path, process::Command};
+
+const SCRIPT: &str = include_str!("../link.x");
+
+/// Links a relocatable ELF file that defines `_start` into a program.
+pub fn link(name: &str, object: &[u8], settings: &Settings) -> Result<Program> {
+    let scratch = tempfile::tempdir().map_err(Error::io("write in", &std::env::temp_dir()))?;
+    let folder = scratch.path();
+    let read = |name| {
+        let path = folder.join(name);
+        fs::read(&path).map_err(Error::io("read", &path))
+    };
+    for (name, bytes) in [("program.o", object), ("link.x", SCRIPT.as_bytes())] {
+        let path = folder.join(name);
+        fs::write(&path, bytes).map_err(Error::io("write", &path))?;
+    }
+
+    if let Some(complaint) = run_lld(folder, settings, &[])? {
+        // The script's assertion cannot give figures. A forced link can.
+        if run_lld(folder, settings, &["--noinhibit-exec"])?.is_none() {
+            size::measure(name, &read("program.elf")?, settings)?;
+        }
+        return Err(failure(name, &complaint));
+    }
+    let elf = read("program.elf")?;
+    Ok(Program {
+        name: name.to_owned(),
+        size: size::measure(name, &elf, settings)?,
+        image: Image::parse(&elf).map_err(|cause| failure(name, &cause.to_string()))?,
+        elf,
+        map: String::from_utf8_lossy(&read("program.map")?).into_owned(),
+        settings: settings.clone(),
+        assembly: String::new(),
+        warnings: Vec::new(),
+    })
+}
+
+/// Returns lld's complaint, if it fails. Paths are relative, so that the map has none of `folder`.
+fn run_lld(folder: &Path, settings: &Settings, extra: &[&str]) -> Result<Option<String>> {
+    let linker = Toolchain::get()?.linker();
+    let output = Command::new(&linker)
+        .current_dir(folder)
+        .args(["-flavor", "gnu", "--threads=1", "--nmagic", "--gc-sections"])
+        .arg(format!("--defsym=__screens={}", settings.screens))
+        .arg(format!("--defsym=__stack_reserve={}", settings.stack))
+        .args(["--script=link.x", "--Map=program.map", "--no-demangle"])
+        .args(["program.o", "-o", "program.elf"])
+        .args(extra)
+        .output()
+        .map_err(Error::io("run", &linker))?;
+    let complaint = || String::from_utf8_lossy(&output.stderr).into_owned();
+    Ok((!output.status.success()).then(complaint))
+}
+
+fn failure(name: &str, complaint: &str) -> Error {
+    let lines = complaint
+        .lines()
+        .filter(|line| !line.contains(": warning: "));
+    let mut lines: Vec<_> = lines
+        .map(|line| line.split_once(": error: ").map_or(line, |(_, text)| text))
+        .collect();
+    if complaint.contains("undefined symbol") {
+        lines.push(
+            "help: define it in Rust with #[unsafe(no_mangle)], or in assembly with `.global`; \
+             there is no C library on the CPC",
+        );
+    }
+    let message = format!("cannot link `{name}`: {}", lines.join("\n"));
+    Error::new(ErrorKind::Link, message)
+}

@@ -1,0 +1,142 @@
+//! `link.x` and the size report, on objects of known size.
+
+use rustrad_build::{Error, ErrorKind, Program, Settings, link};
+
+const START: &str = ".section .text.start\n.global _start\n_start:\n";
+
+fn try_link(source: &str, screens: u8) -> Result<Program, Error> {
+    let mut settings = Settings::default();
+    settings.screens = screens;
+    let object = rustrad_z80::assemble(source).unwrap();
+    link("demo", &object.to_elf(), &settings)
+}
+
+/// Three bytes of code, a buffer and a stack.
+fn with_buffer(bytes: u32, stack: u32) -> String {
+    format!(
+        "{START} ld hl,buffer\n.global __stack_need\n.equ __stack_need,{stack}\n\
+         .section .bss.buffer\n.object buffer\n.space {bytes}\n.endobject"
+    )
+}
+
+fn assert_refused(source: &str, screens: u8, kind: ErrorKind, phrases: &[&str]) {
+    let error = try_link(source, screens).unwrap_err();
+    assert_eq!(error.kind(), kind, "{error}");
+    for phrase in phrases {
+        assert!(
+            error.to_string().contains(phrase),
+            "no `{phrase}` in {error}"
+        );
+    }
+}
+
+#[test]
+fn each_part_is_placed_and_counted() {
+    let source = format!(
+        ".section .text.helper\nhelper: ret\n.section .text.unused\nunused: .space 99\n\
+         {START} call helper\n.word small, page, other_page, variable, zeroed, kept\n\
+         .global __stack_need\n.equ __stack_need,20\n\
+         .section .rodata.a\n.align 256\npage: .space 256,1\n\
+         .section .rodata.b\nsmall: .byte 1,2,3\n\
+         .section .rodata.c\n.align 256\nother_page: .space 256,2\n\
+         .section .data.v\nvariable: .word 5\n\
+         .section .bss.z\nzeroed: .space 10\nkept: .space 20"
+    );
+    let program = try_link(&source, 2).unwrap();
+    let image = program.image();
+    let address = |name| image.symbol(name).unwrap().address;
+    assert_eq!((image.load_address(), image.entry()), (0x40, 0x40));
+    assert_eq!(image.bytes().len(), 0x305 - 0x40);
+    assert!(image.symbol("unused").is_none());
+    let names = [
+        "page",
+        "other_page",
+        "small",
+        "variable",
+        "__bss_start",
+        "__bss_end",
+    ];
+    assert_eq!(
+        names.map(address),
+        [0x100, 0x200, 0x300, 0x303, 0x305, 0x323]
+    );
+    assert_eq!(
+        ["__stack_limit", "__stack_top"].map(address),
+        [0x323, 0x8000]
+    );
+
+    let size = program.size();
+    assert_eq!((size.code, size.rodata, size.data), (16, 0x303 - 0x50, 2));
+    assert_eq!((size.bss, size.stack), (64 + 30 + 0x8000, 20));
+    assert_eq!(size.free, 0x8000 - 0x323 - 20);
+    assert!(program.symbols().contains("\nhelper #004F\n"));
+    assert!(program.map().contains("program.o:(.text.helper)"));
+}
+
+#[test]
+fn aligned_code_leaves_the_entry_where_it_is() {
+    let source = format!("{START} jp table\n.section .text.table\n.align 256\ntable: ret");
+    let program = try_link(&source, 1).unwrap();
+    assert_eq!(program.image().bytes()[..3], [0xC3, 0x00, 0x01]);
+    assert_eq!(program.size().code, 0x101 - 0x40);
+}
+
+#[test]
+fn memory_can_be_filled_to_the_last_byte() {
+    let size = try_link(&with_buffer(0xC000 - 0x43 - 100, 100), 1)
+        .unwrap()
+        .size();
+    assert_eq!((size.free, size.code + size.bss + size.stack), (0, 65_536));
+}
+
+#[test]
+fn a_stack_that_does_not_fit_is_refused() {
+    let phrases = [
+        "the stack of `demo` does not fit",
+        "needs 101 bytes, and 100 are left",
+    ];
+    assert_refused(
+        &with_buffer(0xC000 - 0x43 - 100, 101),
+        1,
+        ErrorKind::TooBig,
+        &phrases,
+    );
+}
+
+#[test]
+fn too_much_is_refused_with_its_size_and_the_cures() {
+    let phrases = [
+        "too big for memory by 7309 bytes",
+        "40000  buffer",
+        "`screens = 1`",
+    ];
+    assert_refused(&with_buffer(40_000, 10), 2, ErrorKind::TooBig, &phrases);
+}
+
+#[test]
+fn a_program_past_64_kb_is_measured_without_wrapping() {
+    let table = |n| format!(".section .rodata.t{n}\n.object t{n}\n.space 30000,1\n.endobject\n");
+    let source = format!(
+        "{START}.word t0,t1,t2,t3\n{}",
+        (0..4).map(table).collect::<String>()
+    );
+    assert_refused(
+        &source,
+        1,
+        ErrorKind::TooBig,
+        &["by 70920 bytes", "constants 120000"],
+    );
+}
+
+#[test]
+fn a_missing_entry_or_symbol_is_explained() {
+    let no_start = ".section .text.other\n ret";
+    assert_refused(
+        no_start,
+        1,
+        ErrorKind::Link,
+        &["no entry point", "#[rustrad::entry]"],
+    );
+    let phrases = ["cannot link `demo`: undefined symbol: puts", "no C library"];
+    assert_refused(&format!("{START} call puts"), 1, ErrorKind::Link, &phrases);
+}
