@@ -1,0 +1,19 @@
+; The start of a packed program. It takes over the machine, and moves the rest of the loader
+; out of the program's way.
+; Needs: LOAD, LENGTH, ENTRY, STREAM_LENGTH, UNPACKER, UNPACKER_LENGTH; the table `unpacker`,
+;        which the stream follows
+
+        jr start
+        .byte "ZX0R"                ; this and the next line are for tools that read the file
+        .word LOAD, LENGTH, ENTRY, STREAM_LENGTH, unpacker + UNPACKER_LENGTH
+
+start:  di
+        ld bc,&FA7E                 ; stop the disc motor, as the firmware would have
+        xor a
+        out (c),a
+        ld hl,unpacker
+        ld de,UNPACKER
+        ld bc,UNPACKER_LENGTH
+        ldir
+        dec hl                      ; HL = the byte before the stream
+        jp UNPACKER

@@ -1,0 +1,111 @@
+; The file that RUN" starts when a program comes in parts. With the firmware's help it shows the
+; loading screen and loads the other files.
+; Needs: FROM_DISC, PICTURE (its packed bytes, or 0), MODE, HEAD, HEAD_ENTRY, TAIL (or 0),
+;        NAME_LENGTH; `unzx0`; the tables `inks`, `head_name` and `tail_name`
+
+KM_WAIT_KEY     equ &BB18
+TXT_OUTPUT      equ &BB5A
+SCR_RESET       equ &BC02
+SCR_SET_MODE    equ &BC0E
+SCR_SET_INK     equ &BC32
+SCR_SET_BORDER  equ &BC38
+CAS_NOISY       equ &BC6B
+CAS_IN_OPEN     equ &BC77
+CAS_IN_CLOSE    equ &BC7A
+CAS_IN_DIRECT   equ &BC83
+KL_INIT_BACK    equ &BCCE
+AMSDOS_MEMORY   equ &BE7D           ; points to the drive, which the user number follows
+
+        .if FROM_DISC
+        ld hl,(AMSDOS_MEMORY)       ; RUN" has unhooked AMSDOS, and a restart selects drive A
+        ld e,(hl)
+        inc hl
+        ld d,(hl)
+        push de
+        ld c,7
+        ld de,&0040
+        ld hl,&B0FF
+        call KL_INIT_BACK
+        pop de
+        ld hl,(AMSDOS_MEMORY)
+        ld (hl),e
+        inc hl
+        ld (hl),d
+        .else
+        ld a,1                      ; no "Press PLAY", and no text over the picture
+        call CAS_NOISY
+        .endif
+
+        .if PICTURE
+        call blank
+        ld a,MODE
+        call SCR_SET_MODE
+        ld hl,PICTURE
+        ld de,&C000
+        call unzx0
+        ld hl,inks
+        ld de,1
+        call set_inks
+        .endif
+
+        ld hl,head_name
+        ld de,HEAD
+        call load
+        .if TAIL
+        call blank                  ; the tail goes into the screen
+        ld hl,tail_name
+        ld de,TAIL
+        call load
+        .endif
+        jp HEAD_ENTRY
+
+; Loads the file named at HL to DE. The destination serves as the firmware's 2 KB buffer too.
+load:   ld b,NAME_LENGTH
+        push de
+        call CAS_IN_OPEN
+        pop hl
+        call c,CAS_IN_DIRECT
+        jp c,CAS_IN_CLOSE
+
+        call SCR_RESET
+        ld a,1
+        call SCR_SET_MODE
+        ld hl,failed
+print:  ld a,(hl)
+        call TXT_OUTPUT             ; preserves all registers
+        inc hl
+        cp '.'
+        jr nz,print
+        call KM_WAIT_KEY
+        rst 0
+failed: .byte "Loading failed: press a key."
+
+; Gives every pen the colour of pen 0.
+blank:  ld hl,inks
+        ld de,0
+
+; Sets the pens from the 16 colours at HL, DE apart, and the border from the first.
+set_inks:
+        push hl
+        xor a
+ink:    push af
+        push de
+        push hl
+        ld b,(hl)
+        ld c,b
+        call SCR_SET_INK
+        pop hl
+        pop de
+        pop af
+        add hl,de
+        inc a
+        cp 16
+        jr nz,ink
+        pop hl
+        ld b,(hl)
+        ld c,b
+        call SCR_SET_BORDER
+        ld b,12                     ; the firmware sends colours at a later frame's start
+settle: halt
+        djnz settle
+        ret

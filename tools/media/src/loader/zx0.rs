@@ -1,0 +1,92 @@
+//! ZX0 compression, in the classic format that `asm/unzx0.asm` reads.
+
+pub(super) const DECODER: &str = include_str!("../../asm/unzx0.asm");
+
+pub(super) struct Stream {
+    pub(super) bytes: Vec<u8>,
+    /// To unpack in place, the stream must end this far past the end of the output.
+    pub(super) margin: usize,
+}
+
+pub(super) fn compress(bytes: &[u8]) -> Stream {
+    // The full search gains a few percent, and takes six times as long.
+    let mut compressor = zx0::Compressor::new();
+    let result = compressor
+        .classic_mode(true)
+        .quick_mode(true)
+        .compress(bytes);
+    Stream {
+        bytes: result.output,
+        margin: result.delta,
+    }
+}
+
+/// `None` unless the stream is whole and gives exactly `length` bytes.
+pub(super) fn decompress(stream: &[u8], length: usize) -> Option<Vec<u8>> {
+    let mut input = Bits {
+        bytes: stream,
+        buffer: 0,
+        left: 0,
+    };
+    let mut output = Vec::with_capacity(length);
+    let copy = |output: &mut Vec<u8>, offset: usize, count: usize| {
+        let start = output.len().checked_sub(offset)?;
+        (output.len() + count <= length)
+            .then(|| (start..start + count).for_each(|from| output.push(output[from])))
+    };
+    let mut offset = 1;
+    loop {
+        let count = input.number()?;
+        output.extend(input.bytes.split_off(..count)?);
+        let mut is_new_offset = input.bit()?;
+        if !is_new_offset {
+            copy(&mut output, offset, input.number()?)?;
+            is_new_offset = input.bit()?;
+        }
+        while is_new_offset {
+            let high = input.number()?;
+            if high == 256 {
+                return (output.len() == length).then_some(output);
+            }
+            let low = input.byte()?;
+            offset = high * 128 - usize::from(low >> 1);
+            copy(&mut output, offset, input.number_after(low & 1 == 1)? + 1)?;
+            is_new_offset = input.bit()?;
+        }
+    }
+}
+
+struct Bits<'a> {
+    bytes: &'a [u8],
+    buffer: u8,
+    left: u8,
+}
+
+impl Bits<'_> {
+    fn byte(&mut self) -> Option<u8> {
+        self.bytes.split_off_first().copied()
+    }
+
+    fn bit(&mut self) -> Option<bool> {
+        if self.left == 0 {
+            (self.buffer, self.left) = (self.byte()?, 8);
+        }
+        self.left -= 1;
+        Some(self.buffer >> self.left & 1 == 1)
+    }
+
+    fn number(&mut self) -> Option<usize> {
+        let is_complete = self.bit()?;
+        self.number_after(is_complete)
+    }
+
+    /// An Elias gamma code with its stop bits between the digits; the first has been read.
+    fn number_after(&mut self, mut is_complete: bool) -> Option<usize> {
+        let mut value = 1u16;
+        while !is_complete {
+            value = value.checked_mul(2)? | u16::from(self.bit()?);
+            is_complete = self.bit()?;
+        }
+        Some(value.into())
+    }
+}
