@@ -1,0 +1,158 @@
+//! The circuit board: everything but the CPU, wired together and kept in time.
+
+mod ports;
+mod video;
+
+pub(crate) use self::ports::Device;
+pub(crate) use self::video::Video;
+use crate::chips::crtc;
+use crate::chips::keyboard::Keyboard;
+use crate::chips::memory::{Memory, Store};
+use crate::chips::mouse::Mouse;
+use crate::chips::ppi::{Ppi, PsgFunction};
+use crate::chips::psg::Psg;
+use crate::config::Config;
+use crate::sound::Recorder;
+use crate::watch::PsgWrite;
+
+/// PPI port B: made by Amstrad, 50 Hz, no printer.
+const PORT_B_LINKS: u8 = 0x5E;
+
+#[derive(Clone)]
+pub(crate) struct Board {
+    /// NOPs since the start.
+    pub now: u64,
+    pub memory: Memory,
+    pub video: Video,
+    pub ppi: Ppi,
+    pub psg: Psg,
+    pub keyboard: Keyboard,
+    pub mouse: Mouse,
+    pub recorder: Option<Recorder>,
+    pub psg_writes: Option<Vec<PsgWrite>>,
+    /// Counts reads of what comes from outside the machine.
+    pub inputs_read: u64,
+}
+
+impl Board {
+    pub fn new(config: &Config) -> Self {
+        Self {
+            now: 0,
+            memory: Memory::new(config.model.ram_size(), config.seed),
+            video: Video::new(config.crtc, crtc::STANDARD),
+            ppi: Ppi::new(),
+            psg: Psg::new(),
+            keyboard: Keyboard::new(config.ghosting),
+            mouse: Mouse::default(),
+            recorder: None,
+            psg_writes: None,
+            inputs_read: 0,
+        }
+    }
+
+    #[inline]
+    pub fn wait(&mut self, nops: u32) {
+        self.now += u64::from(nops);
+        if self.now >= self.video.next_event {
+            self.catch_up_video();
+        }
+    }
+
+    pub fn catch_up_video(&mut self) {
+        self.video.run_to(self.now, self.memory.ram());
+    }
+
+    pub fn catch_up_sound(&mut self) {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.run_to(self.now, &mut self.psg);
+        }
+    }
+
+    #[inline]
+    pub fn store(&mut self, address: u16, value: u8) -> Store {
+        if self.video.may_be_showing(address.into()) {
+            self.catch_up_video();
+        }
+        self.memory.store(address, value)
+    }
+
+    /// Every device that answers to `port` acts.
+    pub fn output(&mut self, port: u16, value: u8) {
+        if port & 0x8000 == 0 && value >> 6 == 3 {
+            self.memory.select_ram(value);
+        }
+        if Device::GateArray.answers(port) {
+            self.catch_up_video();
+            self.video.gate_array.write(value);
+            if value >> 6 == 2 {
+                self.memory.enable_roms(value & 4 == 0, value & 8 == 0);
+            }
+        }
+        if Device::Crtc.answers(port) {
+            self.catch_up_video();
+            match (port >> 8) & 3 {
+                0 => self.video.crtc.select(value),
+                1 => self.video.write_crtc(value),
+                _ => {}
+            }
+        }
+        if Device::RomSelect.answers(port) {
+            self.memory.select_upper_rom(value);
+        }
+        if Device::Ppi.answers(port) {
+            self.write_ppi(port, value);
+        }
+    }
+
+    /// The bus is high unless a device pulls it low.
+    pub fn input(&mut self, port: u16) -> u8 {
+        let mut value = 0xFF;
+        if Device::Crtc.answers(port) {
+            value &= match (port >> 8) & 3 {
+                2 => self.video.crtc.status(),
+                3 => self.video.crtc.read(),
+                _ => 0xFF,
+            };
+        }
+        if Device::Ppi.answers(port) {
+            value &= self.read_ppi(port);
+        }
+        value
+    }
+
+    fn write_ppi(&mut self, port: u16, value: u8) {
+        let before = (self.ppi.psg_function(), self.ppi.psg_data());
+        self.ppi.write(port, value);
+        self.mouse.select_line(self.ppi.keyboard_line());
+        let (function, data) = (self.ppi.psg_function(), self.ppi.psg_data());
+        match function {
+            _ if (function, data) == before => {}
+            PsgFunction::Select => self.psg.select(data),
+            PsgFunction::Write => {
+                self.catch_up_sound();
+                self.psg.write(data);
+                if let Some(writes) = &mut self.psg_writes {
+                    writes.push(PsgWrite {
+                        register: self.psg.selected(),
+                        value: data,
+                        nops: self.now,
+                    });
+                }
+            }
+            PsgFunction::Idle | PsgFunction::Read => {}
+        }
+    }
+
+    fn read_ppi(&mut self, port: u16) -> u8 {
+        let keyboard = || {
+            self.inputs_read += 1;
+            self.keyboard.read(self.ppi.keyboard_line()) & self.mouse.read()
+        };
+        let psg = || match self.ppi.psg_function() {
+            PsgFunction::Read => self.psg.read(keyboard),
+            _ => 0xFF,
+        };
+        self.ppi
+            .read(port, psg, PORT_B_LINKS | u8::from(self.video.crtc.vsync()))
+    }
+}

@@ -1,0 +1,103 @@
+//! The ways to put a program into a machine.
+
+use std::sync::Arc;
+
+use rustrad_z80::Image;
+
+use super::{Counts, Cpc, Interrupts, Report, Watches};
+use crate::board::Board;
+use crate::calls::CallStack;
+use crate::checks::{HangDetector, StackGuard};
+use crate::cpu::Cpu;
+use crate::symbols::Symbols;
+use crate::{Config, Error, NOPS_PER_FRAME, Registers, Result, snapshot};
+
+pub(super) const ENTRY_SP: u16 = 0xBFFA;
+const INTERRUPT_VECTOR: usize = 0x0038;
+/// `ei`, `ret`: stands in for the firmware's handler.
+const IDLE_HANDLER: [u8; 2] = [0xFB, 0xC9];
+const SCREEN: usize = 0xC000;
+
+/// A program starts as the firmware leaves it after `RUN"`: IM 1 with interrupts on, SP at `&BFFA`,
+/// the ROMs off, and a cleared mode 1 screen. It is the start of VSYNC. There is no firmware, but
+/// `ei`, `ret` stands at `&0038`; the rest of RAM is noise.
+impl Cpc {
+    /// Loads a linked program, with its symbols and source lines.
+    pub fn from_image(image: &Image, config: impl Into<Config>) -> Result<Self> {
+        Self::empty(config.into(), Symbols::Linked(image.clone())).load(
+            image.load_address(),
+            image.bytes(),
+            image.entry(),
+        )
+    }
+
+    /// Loads `bytes` at `origin`, which is also their entry.
+    pub fn from_bytes(origin: u16, bytes: &[u8], config: impl Into<Config>) -> Result<Self> {
+        Self::empty(config.into(), Symbols::None).load(origin, bytes, origin)
+    }
+
+    /// Assembles Z80 source for `origin`, which is also its entry. Its labels are the symbols.
+    pub fn from_asm(source: &str, origin: u16, config: impl Into<Config>) -> Result<Self> {
+        let flat = rustrad_z80::assemble_at(source, origin)?;
+        Self::empty(config.into(), Symbols::of_flat(&flat)).load(origin, &flat.bytes, origin)
+    }
+
+    /// Loads a `.sna` snapshot of version 1, 2 or 3. The model is `config`'s, not the file's.
+    pub fn from_snapshot(file: &[u8], config: impl Into<Config>) -> Result<Self> {
+        let mut cpc = Self::empty(config.into(), Symbols::None);
+        snapshot::restore(file, &cpc.config, &mut cpc.cpu, &mut cpc.board)?;
+        Ok(cpc)
+    }
+
+    /// Gives names and source lines to a program that was loaded without them.
+    pub fn use_symbols(&mut self, image: &Image) -> &mut Self {
+        self.symbols = Arc::new(Symbols::Linked(image.clone()));
+        self.stack = StackGuard::new(&self.symbols);
+        self
+    }
+
+    /// A machine with nothing loaded, and its CPU just reset.
+    pub(super) fn empty(config: Config, symbols: Symbols) -> Self {
+        Self {
+            cpu: Cpu::new(),
+            board: Board::new(&config),
+            config,
+            next_frame: NOPS_PER_FRAME,
+            script: Arc::default(),
+            played: 0,
+            interrupts: Interrupts::Hardware,
+            just_interrupted: false,
+            counts: Counts::default(),
+            calls: CallStack::default(),
+            hang: HangDetector::new(),
+            stack: StackGuard::new(&symbols),
+            report: Report::default(),
+            watches: Watches::default(),
+            profile: None,
+            symbols: Arc::new(symbols),
+        }
+    }
+
+    fn load(mut self, address: u16, bytes: &[u8], entry: u16) -> Result<Self> {
+        if usize::from(address) + bytes.len() > 0x1_0000 {
+            return Err(Error::Invalid(format!(
+                "{} bytes at &{address:04X} reach past the end of memory",
+                bytes.len()
+            )));
+        }
+        let memory = &mut self.board.memory;
+        memory.fill(INTERRUPT_VECTOR, &IDLE_HANDLER);
+        memory.fill(SCREEN, &[0; 0x4000]);
+        memory.fill(address.into(), bytes);
+        self.cpu.set_registers(&Registers {
+            bc: 0xB0FF,
+            de: 0x0040,
+            hl: 0xABFF,
+            ..Registers::default()
+        });
+        self.cpu.set_sp(ENTRY_SP);
+        self.cpu.set_pc(entry);
+        (self.cpu.interrupts_enabled, self.cpu.interrupt_mode) = (true, 1);
+        Ok(self)
+    }
+}

@@ -1,0 +1,74 @@
+//! The keyboard, joysticks and mouse, worked by a test or by a script.
+
+use std::sync::Arc;
+
+use super::Cpc;
+use crate::{Change, Key, Result, Script};
+
+/// Long enough for a game that runs at 25 Hz to see a key, and for the firmware's debouncing.
+const TAP_FRAMES: u64 = 3;
+
+impl Cpc {
+    /// Presses `key` and keeps it down.
+    pub fn hold(&mut self, key: Key) -> &mut Self {
+        self.apply(Change::Press(key))
+    }
+
+    /// Lets go of `key`.
+    pub fn release(&mut self, key: Key) -> &mut Self {
+        self.apply(Change::Release(key))
+    }
+
+    /// Lets go of every key.
+    pub fn release_all(&mut self) -> &mut Self {
+        for key in Key::ALL {
+            if self.is_held(*key) {
+                self.release(*key);
+            }
+        }
+        self
+    }
+
+    /// Whether `key` is down, ghosts aside.
+    pub fn is_held(&self, key: Key) -> bool {
+        self.board.keyboard.is_held(key)
+    }
+
+    /// Runs three frames with `key` down, then three with it up.
+    pub fn tap(&mut self, key: Key) -> Result<()> {
+        self.hold(key).run_frames(TAP_FRAMES)?;
+        self.release(key).run_frames(TAP_FRAMES)
+    }
+
+    /// Moves the AMX mouse. The program sees one step each time that it reads the joystick.
+    pub fn move_mouse(&mut self, right: i16, down: i16) -> &mut Self {
+        self.apply(Change::MoveMouse(right, down))
+    }
+
+    /// Makes one change of input now.
+    pub fn apply(&mut self, change: Change) -> &mut Self {
+        match change {
+            Change::Press(key) => self.board.keyboard.set(key, true),
+            Change::Release(key) => self.board.keyboard.set(key, false),
+            Change::MoveMouse(right, down) => self.board.mouse.push(right, down),
+        }
+        self
+    }
+
+    /// Follows `script` in the runs to come, in place of any other. Its frames count from the
+    /// program's entry, and changes already due are made at once.
+    pub fn play(&mut self, script: &Script) -> &mut Self {
+        (self.script, self.played) = (Arc::new(script.clone()), 0);
+        self.play_script();
+        self
+    }
+
+    pub(super) fn play_script(&mut self) {
+        while let Some(&(frame, change)) = self.script.changes().get(self.played)
+            && frame <= self.frames()
+        {
+            self.apply(change);
+            self.played += 1;
+        }
+    }
+}

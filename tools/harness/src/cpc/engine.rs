@@ -1,0 +1,252 @@
+//! The inner loop: one instruction or interrupt, then all that watches it.
+
+use super::{Cpc, Interrupts};
+use crate::cpu::PortAccess;
+use crate::fault::{Finding, Verdict, found, found_at};
+use crate::{Error, Fault, FaultKind, Mark, NOPS_PER_FRAME, PortWrite, Result, Write};
+
+const OUTPUT_PORT: u16 = 0xFFF0;
+const MARK_PORT: u16 = 0xFFF1;
+const EXIT_PORT: u16 = 0xFFF2;
+const PANIC_PORT: u16 = 0xFFF3;
+const LATE_PORT: u16 = 0xFFF4;
+
+/// What a Rust program exits with after a panic.
+const PANIC_EXIT_CODE: u8 = 101;
+const CALL_LENGTH: u16 = 3;
+
+impl Cpc {
+    /// Runs until `deadline`, the program's exit, or `done`, which is asked after every step.
+    /// Returns whether it was `done`.
+    pub(super) fn drive(
+        &mut self,
+        deadline: u64,
+        mut done: impl FnMut(&Self) -> bool,
+    ) -> Result<bool> {
+        if let Some(fault) = &self.report.fault {
+            return Err(Error::Fault(fault.clone()));
+        }
+        let mut outcome = Ok(false);
+        while self.board.now < deadline && !self.report.stopped {
+            if let Err(finding) = self.advance(deadline) {
+                outcome = Err(self.fail(*finding));
+                break;
+            }
+            if done(self) {
+                outcome = Ok(true);
+                break;
+            }
+        }
+        self.board.catch_up_video();
+        outcome
+    }
+
+    /// Makes a finding the machine's fault, which every later run repeats.
+    pub(super) fn fail(&mut self, finding: Finding) -> Error {
+        let Finding {
+            kind,
+            message,
+            mut trail,
+        } = finding;
+        if trail.is_empty() {
+            trail = self.calls.trail(self.cpu.last.pc);
+        }
+        let (location, backtrace) = self.symbols.explain(&trail);
+        let fault = Box::new(Fault {
+            kind,
+            message,
+            location,
+            backtrace,
+            nops: self.board.now,
+        });
+        self.report.fault = Some(fault.clone());
+        Error::Fault(fault)
+    }
+
+    #[inline]
+    fn advance(&mut self, deadline: u64) -> Verdict {
+        if self.cpu.accepts_interrupt() && self.interrupt_is_due() {
+            self.take_interrupt()?;
+        } else if self.cpu.halted {
+            self.idle(deadline)?;
+        } else if self.board.memory.is_missing_rom(self.cpu.pc()) {
+            self.enter_missing_rom()?;
+        } else {
+            self.run_instruction()?;
+        }
+        if self.board.now >= self.next_frame {
+            self.start_frame()?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn interrupt_is_due(&self) -> bool {
+        match self.interrupts {
+            Interrupts::Hardware => self.board.video.requests_interrupt(self.board.now),
+            Interrupts::Never => false,
+            Interrupts::After(instructions) => instructions == 0 || self.cpu.halted,
+            Interrupts::Everywhere => !self.just_interrupted && !self.calls.in_interrupt(),
+        }
+    }
+
+    fn take_interrupt(&mut self) -> Verdict {
+        if let Interrupts::After(_) = self.interrupts {
+            self.interrupts = Interrupts::Never;
+        }
+        self.board.video.gate_array.acknowledge();
+        self.cpu.take_interrupt(&mut self.board);
+        self.just_interrupted = true;
+        self.counts.interrupts += 1;
+        let verdict = self.observe(true);
+        if verdict.is_ok() {
+            self.calls.after_interrupt(&self.cpu, self.board.now);
+        }
+        self.charge(self.cpu.pc(), self.cpu.last.nops.into());
+        verdict
+    }
+
+    fn idle(&mut self, deadline: u64) -> Verdict {
+        if !self.cpu.interrupts_enabled && self.report.exit_code.is_none() {
+            return found(FaultKind::Hang, "`halt` with interrupts off never ends");
+        }
+        // Only the video's next event can raise a request; one that is raised may be a NOP away.
+        let video = &self.board.video;
+        let imminent = video.gate_array.requesting() && !video.requests_interrupt(self.board.now);
+        let nops = if imminent {
+            1
+        } else {
+            video.next_event.min(deadline).min(self.next_frame) - self.board.now
+        };
+        self.cpu.idle(&mut self.board, nops as u32);
+        self.charge(self.cpu.last.pc, nops);
+        Ok(())
+    }
+
+    /// Address 0 of the lower ROM restarts BASIC, which is how a program quits.
+    fn enter_missing_rom(&mut self) -> Verdict {
+        let pc = self.cpu.pc();
+        if pc == 0 {
+            self.exit(0);
+            return Ok(());
+        }
+        let message = format!(
+            "the program went on at &{pc:04X} with a ROM switched in there, and no firmware was supplied"
+        );
+        found(FaultKind::NoFirmware, message)
+    }
+
+    #[inline]
+    fn run_instruction(&mut self) -> Verdict {
+        let in_interrupt = self.calls.in_interrupt();
+        self.cpu.step(&mut self.board);
+        if !in_interrupt {
+            self.just_interrupted = false;
+            self.counts.main_instructions += 1;
+            if let Interrupts::After(instructions) = &mut self.interrupts {
+                *instructions = instructions.saturating_sub(1);
+            }
+        }
+        self.charge(self.cpu.last.pc, self.cpu.last.nops.into());
+        self.observe(in_interrupt)?;
+        if let Some(access @ PortAccess { is_write: true, .. }) = self.cpu.last.port {
+            self.note_output(access)?;
+        }
+        self.calls.after_step(&self.cpu, self.board.now);
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn charge(&mut self, address: u16, nops: u64) {
+        if self.calls.in_interrupt() {
+            self.counts.interrupt_nops += nops;
+        }
+        if let Some(profile) = &mut self.profile {
+            profile.charge(&self.calls, address, nops);
+        }
+    }
+
+    #[inline]
+    fn observe(&mut self, in_interrupt: bool) -> Verdict {
+        if !self.watches.ranges.is_empty() {
+            self.note_writes(in_interrupt);
+        }
+        self.hang.after_step(&self.cpu, &self.board, in_interrupt);
+        self.stack.after_step(&self.cpu, in_interrupt)
+    }
+
+    fn note_writes(&mut self, in_interrupt: bool) {
+        let (step, nops) = (&self.cpu.last, self.board.now);
+        for store in step.stores() {
+            if self
+                .watches
+                .ranges
+                .iter()
+                .any(|range| range.contains(&store.address))
+            {
+                let (address, old, value) = (store.address, store.old, store.value);
+                self.watches.writes.push(Write {
+                    address,
+                    old,
+                    value,
+                    pc: step.pc,
+                    nops,
+                    in_interrupt,
+                });
+            }
+        }
+    }
+
+    fn note_output(&mut self, PortAccess { port, value, .. }: PortAccess) -> Verdict {
+        let nops = self.board.now;
+        if let Some(writes) = &mut self.watches.port_writes {
+            writes.push(PortWrite { port, value, nops });
+        }
+        match port {
+            OUTPUT_PORT => self.report.output.push(value),
+            MARK_PORT => self.report.marks.push(Mark { id: value, nops }),
+            EXIT_PORT => self.exit(value),
+            PANIC_PORT => return self.panic(),
+            LATE_PORT => self.report.late_frames += 1,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn exit(&mut self, code: u8) {
+        self.report.exit_code = Some(code);
+        self.report.stopped = true;
+        if self.board.video.monitor.is_on() {
+            let picture = self.still_screen();
+            self.board.video.monitor.set_picture(picture);
+        }
+    }
+
+    /// The trap's return address is on top of the stack.
+    fn panic(&mut self) -> Verdict {
+        self.report.exit_code = Some(PANIC_EXIT_CODE);
+        let site = self
+            .board
+            .memory
+            .peek_word(self.cpu.sp())
+            .wrapping_sub(CALL_LENGTH);
+        let mut trail = self.calls.trail(site);
+        // The call of the trap is the site itself.
+        if trail.get(1) == Some(&site) {
+            trail.remove(0);
+        }
+        found_at(
+            trail,
+            FaultKind::Panic,
+            self.symbols.remark(site).unwrap_or("the program panicked"),
+        )
+    }
+
+    fn start_frame(&mut self) -> Verdict {
+        self.next_frame += NOPS_PER_FRAME;
+        self.board.catch_up_video();
+        self.play_script();
+        self.hang.at_frame_start(&self.cpu, &self.board);
+        Ok(())
+    }
+}

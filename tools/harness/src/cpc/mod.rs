@@ -1,0 +1,104 @@
+//! The whole machine, and the API that tests use. Each file here adds one subject to [`Cpc`].
+
+mod boot;
+mod call;
+mod controls;
+mod engine;
+mod inspect;
+mod memory;
+mod outputs;
+mod run;
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+pub use self::call::{Interrupts, Returned};
+pub use self::memory::{Place, Value};
+use crate::board::Board;
+use crate::calls::CallStack;
+use crate::checks::{HangDetector, StackGuard};
+use crate::cpu::Cpu;
+use crate::symbols::Symbols;
+use crate::{Config, Fault, Mark, PortWrite, Profile, Script, Write};
+
+/// An emulated CPC with a program in it.
+///
+/// A clone is a saved state: it is cheap, and goes on exactly as the original would.
+///
+/// ```
+/// # use rustrad_harness::{Cpc, Model};
+/// let source = "
+///     di
+///     ld a,42
+///     ld (answer),a
+///     ld bc,&FFF2     ; the exit port
+///     out (c),a
+/// answer: .byte 0";
+/// let mut cpc = Cpc::from_asm(source, 0x4000, Model::Cpc464)?;
+/// assert_eq!(cpc.run_to_exit()?, 42);
+/// assert_eq!(cpc.read::<u8>("answer")?, 42);
+/// assert_eq!(cpc.nops(), 14);
+/// # rustrad_harness::Result::<()>::Ok(())
+/// ```
+#[derive(Clone)]
+pub struct Cpc {
+    cpu: Cpu,
+    board: Board,
+    config: Config,
+    symbols: Arc<Symbols>,
+    /// When the next frame starts.
+    next_frame: u64,
+    script: Arc<Script>,
+    /// How many of the script's changes have been made.
+    played: usize,
+    interrupts: Interrupts,
+    /// An interrupt has been taken since the main program's last instruction.
+    just_interrupted: bool,
+    counts: Counts,
+    calls: CallStack,
+    hang: HangDetector,
+    stack: StackGuard,
+    report: Report,
+    watches: Watches,
+    profile: Option<Profile>,
+}
+
+/// Totals since the start.
+#[derive(Clone, Copy, Default)]
+struct Counts {
+    main_instructions: u64,
+    interrupts: u64,
+    interrupt_nops: u64,
+}
+
+/// What the program has told the debug ports, and how it ended.
+#[derive(Clone, Default)]
+struct Report {
+    output: Vec<u8>,
+    marks: Vec<Mark>,
+    late_frames: u64,
+    exit_code: Option<u8>,
+    fault: Option<Box<Fault>>,
+    /// It has exited, and the test has not asked it to go on.
+    stopped: bool,
+}
+
+#[derive(Clone, Default)]
+struct Watches {
+    ranges: Vec<RangeInclusive<u16>>,
+    writes: Vec<Write>,
+    port_writes: Option<Vec<PortWrite>>,
+}
+
+impl fmt::Debug for Cpc {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "Cpc({}, in {} after {} NOPs)",
+            self.config.model,
+            self.location(),
+            self.nops()
+        )
+    }
+}

@@ -1,0 +1,172 @@
+//! What the harness reports when a program goes wrong.
+
+use std::fmt;
+
+/// The kinds of fault. Those from [`UndefinedValue`](Self::UndefinedValue) on may pass unnoticed
+/// on one machine and fail on another; [`Config::strict`](crate::Config::strict) turns them off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FaultKind {
+    /// The program panicked.
+    Panic,
+    /// The stack grew into the program's data.
+    StackOverflow,
+    /// The program is stuck, or did not finish within the frame limit.
+    Hang,
+    /// The program ran into a firmware ROM, and none was supplied.
+    NoFirmware,
+    /// A branch, address or output depends on memory that was never written.
+    UndefinedValue,
+    /// A write into code or constants that are not declared self-modifying.
+    WriteToCode,
+    /// An interrupt came while SP pointed at data, and damaged it.
+    InterruptInData,
+    /// Interrupts were off for so long that one was never taken.
+    LostInterrupt,
+    /// A use of the PPI or the sound chip that works on a CPC but not on a Plus.
+    FailsOnPlus,
+    /// A port address that selects two chips, or a read of the Gate Array.
+    PortClash,
+    /// CRTC values that a monitor, or one of the CRTC types, would not hold.
+    BadCrtc,
+}
+
+impl FaultKind {
+    /// A name for scripts, such as `stack-overflow`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Panic => "panic",
+            Self::StackOverflow => "stack-overflow",
+            Self::Hang => "hang",
+            Self::NoFirmware => "no-firmware",
+            Self::UndefinedValue => "undefined-value",
+            Self::WriteToCode => "write-to-code",
+            Self::InterruptInData => "interrupt-in-data",
+            Self::LostInterrupt => "lost-interrupt",
+            Self::FailsOnPlus => "fails-on-plus",
+            Self::PortClash => "port-clash",
+            Self::BadCrtc => "bad-crtc",
+        }
+    }
+}
+
+impl fmt::Display for FaultKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::FailsOnPlus => f.write_str("fails on a Plus"),
+            Self::BadCrtc => f.write_str("bad CRTC setting"),
+            _ => f.write_str(&self.name().replace('-', " ")),
+        }
+    }
+}
+
+/// A place in the program, with as much as its symbols say about it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Location {
+    /// The instruction's address.
+    pub address: u16,
+    /// The Rust function, or failing that the nearest label before.
+    pub function: Option<String>,
+    /// The source file.
+    pub file: Option<String>,
+    /// The line in it, from 1.
+    pub line: Option<u32>,
+}
+
+impl Location {
+    pub(crate) fn is_in_standard_library(&self) -> bool {
+        self.file
+            .as_ref()
+            .map(|file| file.replace('\\', "/"))
+            .is_some_and(|file| {
+                file.starts_with("/rustc/")
+                    || file.contains("/library/core/")
+                    || file.contains("/library/alloc/")
+            })
+    }
+}
+
+/// Gives `game::update at src/main.rs:12 (&0153)`.
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(function) = &self.function else {
+            return write!(f, "&{:04X}", self.address);
+        };
+        f.write_str(function)?;
+        if let Some(file) = &self.file {
+            write!(f, " at {file}")?;
+        }
+        if let Some(line) = self.line {
+            write!(f, ":{line}")?;
+        }
+        write!(f, " (&{:04X})", self.address)
+    }
+}
+
+/// Something that the program did wrong. It ends the run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fault {
+    /// What kind of thing.
+    pub kind: FaultKind,
+    /// The particulars; for a panic, its reason.
+    pub message: String,
+    /// The instruction's address, with the innermost function and line that are not the standard
+    /// library's.
+    pub location: Location,
+    /// The calls that led there, innermost first, inlined ones included.
+    pub backtrace: Vec<Location>,
+    /// When it was found.
+    pub nops: u64,
+}
+
+/// Lines of backtrace that are printed; a runaway recursion has thousands.
+const PRINTED_FRAMES: usize = 16;
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let frame = self.nops / crate::NOPS_PER_FRAME;
+        write!(
+            f,
+            "{} in {}, frame {frame}: {}",
+            self.kind, self.location, self.message
+        )?;
+        if self.backtrace.len() > 1 {
+            for (depth, location) in self.backtrace.iter().enumerate().take(PRINTED_FRAMES) {
+                write!(f, "\n{depth:4}: {location}")?;
+            }
+        }
+        match self.backtrace.len().saturating_sub(PRINTED_FRAMES) {
+            0 => Ok(()),
+            more => write!(f, "\n      and {more} more"),
+        }
+    }
+}
+
+impl std::error::Error for Fault {}
+
+/// A fault as a check finds it, before the machine adds names and the time.
+pub(crate) struct Finding {
+    pub kind: FaultKind,
+    pub message: String,
+    /// The instruction at fault, then the calls that led to it; empty for the one that just ran.
+    pub trail: Vec<u16>,
+}
+
+/// What each check returns. The box keeps the good case small.
+pub(crate) type Verdict = Result<(), Box<Finding>>;
+
+#[cold]
+pub(crate) fn found(kind: FaultKind, message: impl Into<String>) -> Verdict {
+    found_at(Vec::new(), kind, message)
+}
+
+#[cold]
+pub(crate) fn found_at(trail: Vec<u16>, kind: FaultKind, message: impl Into<String>) -> Verdict {
+    Err(Box::new(Finding {
+        kind,
+        message: message.into(),
+        trail,
+    }))
+}

@@ -1,0 +1,148 @@
+//! Where the time goes: every NOP is charged to its instruction and the calls that led there.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use crate::Location;
+use crate::calls::CallStack;
+use crate::symbols::Symbols;
+
+/// The NOPs of a stretch of a run, from [`Cpc::take_profile`](crate::Cpc::take_profile).
+///
+/// Time in `halt` is charged to the `halt`, and taking an interrupt to the handler's first
+/// instruction. Every list comes with the largest time first, and sums to [`total`](Self::total).
+#[derive(Clone, Default)]
+pub struct Profile {
+    symbols: Arc<Symbols>,
+    /// Each list of call sites seen, outermost first, with its index in `times`.
+    stacks: HashMap<Vec<u16>, usize>,
+    times: Vec<BTreeMap<u16, u64>>,
+    /// The call stack's version when last seen, and its index.
+    current: Option<(u64, usize)>,
+}
+
+impl Profile {
+    pub(crate) fn new(symbols: Arc<Symbols>) -> Self {
+        Self {
+            symbols,
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn charge(&mut self, calls: &CallStack, address: u16, nops: u64) {
+        let stack = match self.current {
+            Some((version, stack)) if version == calls.version => stack,
+            _ => self.index_of(calls.sites().collect()),
+        };
+        self.current = Some((calls.version, stack));
+        *self.times[stack].entry(address).or_default() += nops;
+    }
+
+    fn index_of(&mut self, sites: Vec<u16>) -> usize {
+        *self.stacks.entry(sites).or_insert_with(|| {
+            self.times.push(BTreeMap::new());
+            self.times.len() - 1
+        })
+    }
+
+    /// Adds another stretch of the same program.
+    pub fn merge(&mut self, other: &Self) {
+        self.symbols = Arc::clone(&other.symbols);
+        for (sites, theirs) in &other.stacks {
+            let ours = self.index_of(sites.clone());
+            for (address, nops) in &other.times[*theirs] {
+                *self.times[ours].entry(*address).or_default() += nops;
+            }
+        }
+    }
+
+    /// All the NOPs that passed.
+    pub fn total(&self) -> u64 {
+        self.times.iter().flat_map(BTreeMap::values).sum()
+    }
+
+    /// NOPs for each instruction.
+    pub fn by_address(&self) -> Vec<(u16, u64)> {
+        ranked(
+            self.times
+                .iter()
+                .flatten()
+                .map(|(address, nops)| (*address, *nops)),
+        )
+    }
+
+    /// NOPs for each function as compiled: with what is inlined into it, without what it calls.
+    pub fn by_function(&self) -> Vec<(String, u64)> {
+        let name = |address| {
+            self.symbols
+                .function(address)
+                .map_or_else(|| format!("&{address:04X}"), str::to_owned)
+        };
+        ranked(
+            self.by_address()
+                .into_iter()
+                .map(|(address, nops)| (name(address), nops)),
+        )
+    }
+
+    /// NOPs for each source line, inlined code at its own line. The standard library's time goes
+    /// to the line that inlined it. The address is that of the line's costliest instruction.
+    pub fn by_line(&self) -> Vec<(Location, u64)> {
+        let mut lines = BTreeMap::new();
+        for (address, nops) in self.by_address() {
+            let (location, _) = self.symbols.explain(&[address]);
+            let line = (
+                location.file.clone(),
+                location.line,
+                location.function.clone(),
+            );
+            lines.entry(line).or_insert((location, 0)).1 += nops;
+        }
+        let mut lines: Vec<_> = lines.into_values().collect();
+        lines.sort_by_key(|(_, nops)| std::cmp::Reverse(*nops));
+        lines
+    }
+
+    /// NOPs for each chain of functions, outermost first and inlined ones included: the input of
+    /// a flame graph. An interrupt starts a chain of its own.
+    pub fn stacks(&self) -> Vec<(Vec<String>, u64)> {
+        let mut names: HashMap<u16, Vec<String>> = HashMap::new();
+        let mut chains = Vec::new();
+        for (sites, stack) in &self.stacks {
+            for (address, nops) in &self.times[*stack] {
+                let mut chain = Vec::new();
+                for address in sites.iter().chain([address]) {
+                    chain.extend_from_slice(
+                        names
+                            .entry(*address)
+                            .or_insert_with(|| self.functions_at(*address)),
+                    );
+                }
+                chains.push((chain, *nops));
+            }
+        }
+        ranked(chains.into_iter())
+    }
+
+    fn functions_at(&self, address: u16) -> Vec<String> {
+        let outermost_first = self.symbols.locations(address).into_iter().rev();
+        outermost_first
+            .map(|location| {
+                location
+                    .function
+                    .unwrap_or_else(|| format!("&{address:04X}"))
+            })
+            .collect()
+    }
+}
+
+/// Sums equal keys, and puts the largest first.
+fn ranked<K: Ord>(times: impl Iterator<Item = (K, u64)>) -> Vec<(K, u64)> {
+    let mut sums = BTreeMap::new();
+    for (key, nops) in times {
+        *sums.entry(key).or_default() += nops;
+    }
+    let mut sums: Vec<_> = sums.into_iter().collect();
+    sums.sort_by_key(|(_, nops)| std::cmp::Reverse(*nops));
+    sums
+}
