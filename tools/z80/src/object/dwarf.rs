@@ -172,6 +172,9 @@ impl<'a> Builder<'a> {
         let unit = &mut self.dwarf.unit;
         let id = unit.add(unit.root(), gimli::DW_TAG_subprogram);
         let name = AttributeValue::StringRef(self.dwarf.strings.add(name));
+        // Without this, GNU's tools prefer the ELF symbol to the name of an inlined function.
+        unit.get_mut(id)
+            .set(gimli::DW_AT_linkage_name, name.clone());
         unit.get_mut(id).set(gimli::DW_AT_name, name);
         id
     }
