@@ -1,6 +1,7 @@
 //! The procedural macros of rustrad. Use them through that crate, which also documents them.
 
 mod asm;
+mod assets;
 mod entry;
 
 use proc_macro::TokenStream;
@@ -27,4 +28,34 @@ pub fn z80_asm(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn z80_global_asm(input: TokenStream) -> TokenStream {
     or_error(asm::global(input.into()))
+}
+
+/// A picture file as a `gfx::Picture`.
+#[proc_macro]
+pub fn include_picture(input: TokenStream) -> TokenStream {
+    or_error(assets::expand(assets::picture, input.into()))
+}
+
+/// The frames of a sheet or of an Aseprite file, as an array of `gfx::Picture`.
+#[proc_macro]
+pub fn include_frames(input: TokenStream) -> TokenStream {
+    or_error(assets::expand(assets::frames, input.into()))
+}
+
+/// A picture's palette, as an array with a `hw::Colour` for each pen of the mode.
+#[proc_macro]
+pub fn include_palette(input: TokenStream) -> TokenStream {
+    or_error(assets::expand(assets::palette, input.into()))
+}
+
+/// An Aseprite tag as an array of `u8`: the frame to show in each fiftieth of a second.
+#[proc_macro]
+pub fn include_animation(input: TokenStream) -> TokenStream {
+    or_error(assets::expand(assets::animation, input.into()))
+}
+
+/// A file compressed with ZX0, as an `assets::Packed`.
+#[proc_macro]
+pub fn include_packed(input: TokenStream) -> TokenStream {
+    or_error(assets::expand(assets::packed, input.into()))
 }

@@ -3,5 +3,6 @@
 mod aseprite;
 mod bitmaps;
 mod files;
+mod packing;
 mod palettes;
 mod support;

@@ -1,0 +1,56 @@
+//! The cache and the limits. The runtime's tests unpack the streams.
+
+use std::fs;
+
+use rustrad_assets::{MAX_PACKED_BYTES, Packed};
+
+use crate::support::folder;
+
+#[test]
+fn a_cache_entry_is_used_if_it_is_sound_and_replaced_if_not() {
+    let cache = folder("cache").join("not yet made");
+    let pack = || Packed::of_bytes("level.bin", &b"cave ".repeat(100), Some(&cache)).unwrap();
+    let first = pack();
+    assert!(first.stream.len() < 16 && first.unpacked_size == 500);
+    let entries: Vec<_> = fs::read_dir(&cache)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
+    let [entry] = &entries[..] else {
+        panic!("{entries:?}")
+    };
+
+    fs::File::options()
+        .write(true)
+        .open(entry)
+        .unwrap()
+        .set_modified(std::time::UNIX_EPOCH)
+        .unwrap();
+    assert_eq!(pack(), first);
+    assert_eq!(
+        entry.metadata().unwrap().modified().unwrap(),
+        std::time::UNIX_EPOCH
+    );
+
+    let sound = fs::read(entry).unwrap();
+    let mut damaged = sound.clone();
+    damaged[503] ^= 1;
+    fs::write(entry, damaged).unwrap();
+    assert_eq!(pack(), first);
+    assert_eq!(fs::read(entry).unwrap(), sound);
+}
+
+#[test]
+fn nothing_and_too_much_are_refused() {
+    for size in [0, MAX_PACKED_BYTES + 1] {
+        let message = Packed::of_bytes("level.bin", &vec![0; size], None)
+            .unwrap_err()
+            .to_string();
+        assert!(
+            message.starts_with(&format!(
+                "level.bin: the file has {size} bytes, and 1 to 32767"
+            )),
+            "{message}"
+        );
+    }
+}

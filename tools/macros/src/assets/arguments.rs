@@ -1,0 +1,145 @@
+//! The arguments of the asset macros: a path, then options as `name = value`.
+
+use proc_macro2::Span;
+use rustrad_assets::{Colour, Mode, Rgb};
+use syn::parse::{ParseStream, Parser};
+use syn::punctuated::Punctuated;
+use syn::{Error, Ident, LitInt, LitStr, Result, Token, bracketed, parenthesized};
+
+pub struct Arguments {
+    pub path: LitStr,
+    pub mode: Mode,
+    pub palette: Option<GivenPalette>,
+    pub clear: Option<Rgb>,
+    pub size: Option<(usize, usize)>,
+    pub tag: Option<LitStr>,
+}
+
+pub enum GivenPalette {
+    /// The palette of another picture.
+    File(LitStr),
+    Colours(Vec<Colour>, Span),
+}
+
+impl Arguments {
+    /// `options` are the names that this macro takes.
+    pub fn parse(tokens: proc_macro2::TokenStream, options: &[&str]) -> Result<Arguments> {
+        (|input: ParseStream<'_>| Arguments::parse_stream(input, options)).parse2(tokens)
+    }
+
+    fn parse_stream(input: ParseStream<'_>, options: &[&str]) -> Result<Arguments> {
+        let path = input.parse().map_err(|error| {
+            let message = "expected the file's path in quotes, from the folder of Cargo.toml";
+            Error::new(error.span(), message)
+        })?;
+        let mut arguments = Arguments {
+            path,
+            mode: Mode::Zero,
+            palette: None,
+            clear: None,
+            size: None,
+            tag: None,
+        };
+        let mut seen = Vec::new();
+        while !input.is_empty() {
+            input.parse::<Token![,]>()?;
+            if input.is_empty() {
+                break;
+            }
+            let name: Ident = input.parse()?;
+            if seen.contains(&name) {
+                return Err(Error::new(name.span(), format!("`{name}` is given twice")));
+            }
+            input.parse::<Token![=]>()?;
+            match options.iter().copied().find(|option| name == option) {
+                Some("mode") => arguments.mode = mode(input)?,
+                Some("palette") => arguments.palette = Some(palette(input)?),
+                Some("clear") => arguments.clear = Some(clear(input)?),
+                Some("size") => arguments.size = Some(size(input)?),
+                Some("tag") => arguments.tag = Some(input.parse()?),
+                _ if options.is_empty() => {
+                    return Err(Error::new(name.span(), "this macro takes only a path"));
+                }
+                _ => {
+                    let message = format!(
+                        "there is no option `{name}` here, only `{}`",
+                        options.join("`, `")
+                    );
+                    return Err(Error::new(name.span(), message));
+                }
+            }
+            seen.push(name);
+        }
+        Ok(arguments)
+    }
+}
+
+/// A number that `convert` accepts; anything else is the error `expected`.
+fn number<T>(
+    input: ParseStream<'_>,
+    expected: &str,
+    convert: impl FnOnce(u32) -> Option<T>,
+) -> Result<T> {
+    let span = input.span();
+    let number = input
+        .parse::<LitInt>()
+        .and_then(|literal| literal.base10_parse());
+    number
+        .ok()
+        .and_then(convert)
+        .ok_or_else(|| Error::new(span, expected))
+}
+
+fn mode(input: ParseStream<'_>) -> Result<Mode> {
+    number(input, "the mode is 0, 1 or 2", |number| {
+        Mode::new(number.try_into().ok()?)
+    })
+}
+
+fn clear(input: ParseStream<'_>) -> Result<Rgb> {
+    number(
+        input,
+        "write the clear colour as 0xRRGGBB",
+        |number| match number.to_be_bytes() {
+            [0, rgb @ ..] => Some(rgb),
+            _ => None,
+        },
+    )
+}
+
+fn palette(input: ParseStream<'_>) -> Result<GivenPalette> {
+    if input.peek(LitStr) {
+        return input.parse().map(GivenPalette::File);
+    }
+    if !input.peek(syn::token::Bracket) {
+        return Err(input.error(
+            "a palette is a picture's path in quotes, or colour numbers such as [0, 26, 6]",
+        ));
+    }
+    let list;
+    let span = bracketed!(list in input).span.join();
+    let colours = Punctuated::<Colour, Token![,]>::parse_terminated_with(&list, |input| {
+        number(
+            input,
+            "a colour is its firmware number, 0 to 26",
+            |number| Colour::new(number.try_into().ok()?),
+        )
+    })?;
+    Ok(GivenPalette::Colours(colours.into_iter().collect(), span))
+}
+
+fn size(input: ParseStream<'_>) -> Result<(usize, usize)> {
+    const EXPECTED: &str = "write the size as (width, height), in pixels";
+    if !input.peek(syn::token::Paren) {
+        return Err(input.error(EXPECTED));
+    }
+    let pair;
+    let span = parenthesized!(pair in input).span.join();
+    let sides = Punctuated::<usize, Token![,]>::parse_terminated_with(&pair, |input| {
+        number(input, EXPECTED, |side| side.try_into().ok())
+    })?;
+    match sides.len() {
+        2 => Ok((sides[0], sides[1])),
+        _ => Err(Error::new(span, EXPECTED)),
+    }
+}
