@@ -6,8 +6,14 @@
 #[cfg(not(cpc))]
 extern crate std;
 
+pub mod assets;
+pub mod audio;
 pub mod debug;
+pub mod hw;
+pub mod input;
 mod rt;
+
+pub use rt::{frame, interrupt};
 
 /// The function starts with interrupts off and the firmware gone.
 ///

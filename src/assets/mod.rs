@@ -1,0 +1,46 @@
+//! Brings an artist's files into a program at build time.
+//!
+//! Paths start from the folder of the package's `Cargo.toml`, and the package is rebuilt when a file
+//! changes. Pictures are PNG or Aseprite files. `docs/assets.md` has the rules and the limits.
+//!
+//! ```
+//! use rustrad::assets::{include_frames, include_palette};
+//! use rustrad::{gfx::Picture, hw::Colour};
+//!
+//! const PALETTE: [Colour; 4] = include_palette!("tests/assets/files/moth.aseprite", mode = 1);
+//! const MOTH: [Picture; 3] = include_frames!("tests/assets/files/moth.aseprite", mode = 1);
+//! assert_eq!((PALETTE[1], MOTH[0].width()), (Colour::Orange, 8));
+//! ```
+//!
+//! | Option | Meaning | Default |
+//! |---|---|---|
+//! | `mode = 1` | the screen mode, which limits the pens | 0 |
+//! | `palette = "other.png"` or `palette = [0, 26, 6]` | another picture's palette, or firmware colour numbers | the picture's own |
+//! | `clear = 0xFF00FF` | a colour that stands for a clear pixel | only alpha is clear |
+
+mod packed;
+mod zx0;
+
+pub use packed::Packed;
+
+/// Takes a path, a `tag = "name"`, and nothing else. Index it with a counter that wraps at its length.
+pub use rustrad_macros::include_animation;
+/// Takes a path, `size = (width, height)` in pixels unless the file is Aseprite's, and the
+/// [options](self) `mode`, `palette` and `clear`.
+pub use rustrad_macros::include_frames;
+/// Takes only a path. The file has 1 to 32,767 bytes.
+///
+/// ```
+/// use rustrad::assets::{Packed, include_packed};
+///
+/// static STORY: Packed<360> = include_packed!("tests/assets/files/story.txt");
+///
+/// let mut text = [0; 360];
+/// STORY.unpack(&mut text);
+/// assert!(text.starts_with(b"The moth") && STORY.packed_size() < 200);
+/// ```
+pub use rustrad_macros::include_packed;
+/// Takes a path and the [options](self) `mode` and `clear`. Pens that the picture does not need are black.
+pub use rustrad_macros::include_palette;
+/// Takes a path and the [options](self) `mode`, `palette` and `clear`.
+pub use rustrad_macros::include_picture;

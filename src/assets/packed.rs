@@ -1,0 +1,71 @@
+//! Data that stays compressed until it is needed.
+
+use super::zx0;
+
+/// `N` bytes compressed with ZX0, as [`include_packed!`](super::include_packed) makes them.
+#[derive(Clone, Copy, Debug)]
+pub struct Packed<const N: usize> {
+    stream: &'static [u8],
+}
+
+impl<const N: usize> Packed<N> {
+    /// Takes what version 2 of any ZX0 compressor wrote. Call it in a `const` or `static`, so that
+    /// the stream is checked at build time.
+    ///
+    /// # Panics
+    ///
+    /// If the stream is damaged, or does not unpack to exactly `N` bytes.
+    pub const fn new(stream: &'static [u8]) -> Self {
+        assert!(
+            zx0::unpack(stream, None) == N,
+            "the ZX0 stream does not unpack to this many bytes"
+        );
+        Self { stream }
+    }
+
+    /// The bytes that it takes as it is.
+    pub const fn packed_size(&self) -> usize {
+        self.stream.len()
+    }
+
+    /// Fills `buffer` with the original bytes.
+    #[inline]
+    pub fn unpack(&self, buffer: &mut [u8; N]) {
+        // SAFETY: the buffer has `N` bytes, and is borrowed exclusively.
+        unsafe { self.unpack_to(buffer.as_mut_ptr()) }
+    }
+
+    /// # Safety
+    ///
+    /// `destination` must be `N` bytes that may be read and written, and that nothing else uses meanwhile.
+    #[inline]
+    pub(crate) unsafe fn unpack_to(&self, destination: *mut u8) {
+        if cfg!(cpc) {
+            // SAFETY: `new` saw that the stream is well formed and gives `N` bytes.
+            unsafe { kernel(self.stream.as_ptr(), destination) }
+        } else {
+            // SAFETY: the caller's promise.
+            zx0::unpack(
+                self.stream,
+                Some(unsafe { core::slice::from_raw_parts_mut(destination, N) }),
+            );
+        }
+    }
+}
+
+/// # Safety
+///
+/// `stream` must be well formed, and `destination` must have room for what it gives.
+#[inline(never)]
+unsafe fn kernel(stream: *const u8, destination: *mut u8) {
+    // SAFETY: reads the stream and what it has written, and writes only the output.
+    unsafe {
+        crate::z80_asm!(
+            include_str!("../../asm/unpack.asm"),
+            inout("hl") stream => _,
+            inout("de") destination => _,
+            out("a") _, out("bc") _, out("ix") _,
+            options(stack = 4),
+        );
+    }
+}

@@ -1,0 +1,3 @@
+//! The asset macros' results, on the host and on the CPC, and the ZX0 kernel.
+
+mod unpack;
