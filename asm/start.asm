@@ -1,6 +1,6 @@
 ; _start: take the machine from the firmware, or from a loader, and run main.
 ; Leaves:     interrupts off in IM 1, both ROMs off, mode 1, the first 64 KB mapped, .bss zero
-; Cost:       about 45 NOPs, and 6 for each byte of .bss
+; Cost:       about 55 NOPs, and 6 for each byte of .bss
     .section .text.start
     .global _start
     .func _start
@@ -10,7 +10,9 @@
     out (c),c
     ld c,&C0
     out (c),c
-    ld sp,__stack_top
+    ld bc,&F782             ; PPI port A is an output, except while the keyboard is read
+    out (c),c
+    ld sp,__main_stack_top  ; the interrupt's stack lies above
 
     ld bc,__bss_size
     ld a,b

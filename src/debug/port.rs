@@ -30,6 +30,12 @@ mod cpc {
     }
 
     #[inline(always)]
+    pub fn late() {
+        // SAFETY: the port selects no device.
+        unsafe { z80_asm!("ld bc,&FFF4", "out (c),a", out("bc") _, options(nomem)) }
+    }
+
+    #[inline(always)]
     pub fn exit(code: u8) -> ! {
         // SAFETY: the port selects no device, and `__rest` never returns.
         unsafe {
@@ -48,6 +54,8 @@ mod host {
     }
 
     pub fn mark(_: u8) {}
+
+    pub fn late() {}
 
     pub fn exit(code: u8) -> ! {
         let _ = stdout().flush();

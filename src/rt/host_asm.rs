@@ -1,5 +1,7 @@
 //! What `z80_asm!` calls on the host: functions that check each operand's type and cannot run.
 
+#![allow(missing_docs, reason = "only the macro names these")]
+
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not fit an 8-bit Z80 register",
     note = "a, b, c, d, e, h and l take `u8` or `i8`; cast the value, or name a pair"

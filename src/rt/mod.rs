@@ -1,8 +1,14 @@
-//! The lowest layer: start-up, panics and inline assembly.
+//! The lowest layer: start-up, panics, inline assembly, the interrupt and frame timing.
 
 mod asm;
+pub mod frame;
 #[cfg(not(cpc))]
-#[doc(hidden)]
 pub mod host_asm;
+pub mod interrupt;
+mod mask;
 mod panic;
-pub(crate) mod start;
+pub mod start;
+mod volatile;
+pub mod vsync;
+
+pub(crate) use volatile::Volatile;

@@ -16,8 +16,12 @@ PROVIDE(__screens = 1);
 PROVIDE(__stack_reserve = 0);
 /* The back end defines this: the deepest that the stack gets. */
 PROVIDE(__stack_need = 0);
+/* And this, the part of it that is the interrupt's own stack, above the main program's. */
+PROVIDE(__interrupt_stack_need = 0);
 
 __stack_top = 0x10000 - 0x4000 * __screens;
+__main_stack_top = __stack_top - __interrupt_stack_need;
+__heap_end = __stack_top - MAX(__stack_need, __stack_reserve);
 
 SECTIONS
 {

@@ -1,0 +1,17 @@
+//! Sound effects, played from the interrupt by priority.
+//!
+//! ```no_run
+//! use rustrad::audio::{self, Channel, Effect, Step};
+//!
+//! static LASER: Effect = Effect::new(1, &[Step::tone(60, 14).slide(24).fade(-16).frames(12)]);
+//!
+//! rustrad::interrupt::start(audio::tick);
+//! audio::play(Channel::B, &LASER);
+//! ```
+
+mod effect;
+mod player;
+
+pub use crate::hw::psg::Channel;
+pub use effect::{Effect, Step};
+pub use player::{is_playing, play, stop, stop_all, tick};

@@ -1,0 +1,73 @@
+//! The Gate Array: the screen's mode and its colours.
+
+use super::Colour;
+use crate::rt::interrupt::uninterrupted;
+use crate::z80_asm;
+
+const BORDER: u8 = 0x10;
+const PEN_BITS: u8 = 0x0F;
+/// The command that sets the mode, with both ROMs off.
+const MODE_COMMAND: u8 = 0x8C;
+
+/// How the screen's bytes become pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Mode {
+    /// 160 x 200 pixels in 16 pens.
+    Zero,
+    /// 320 x 200 pixels in 4 pens.
+    One,
+    /// 640 x 200 pixels in 2 pens.
+    Two,
+}
+
+/// Changes the mode, from the next line on.
+#[inline]
+pub fn set_mode(mode: Mode) {
+    // SAFETY: the command leaves the ROMs off, so memory stays as it is.
+    unsafe {
+        z80_asm!(
+            "ld b,&7F",
+            "out (c),c",
+            in("c") MODE_COMMAND | mode as u8,
+            out("b") _,
+            options(nomem),
+        );
+    }
+}
+
+/// Gives a pen a colour, at once. Only the low four bits of `pen` count.
+#[inline]
+pub fn set_pen(pen: u8, colour: Colour) {
+    set_ink(pen & PEN_BITS, colour);
+}
+
+/// Gives the border a colour, at once.
+#[inline]
+pub fn set_border(colour: Colour) {
+    set_ink(BORDER, colour);
+}
+
+/// Gives pens 0, 1 and so on these colours. Any after the sixteenth are ignored.
+#[inline]
+pub fn set_palette(colours: &[Colour]) {
+    for (pen, &colour) in (0..=PEN_BITS).zip(colours) {
+        set_ink(pen, colour);
+    }
+}
+
+#[inline(always)]
+fn set_ink(ink: u8, colour: Colour) {
+    // SAFETY: `ink` is at most &10 and a colour is &40 to &5F, so neither is a memory command.
+    uninterrupted(|| unsafe {
+        z80_asm!(
+            "ld b,&7F",
+            "out (c),c",
+            "out (c),a",
+            in("c") ink,
+            in("a") colour as u8,
+            out("b") _,
+            options(nomem),
+        );
+    });
+}

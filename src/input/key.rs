@@ -1,0 +1,98 @@
+//! The keys, in the order of the keyboard matrix.
+
+use crate::hw::ppi::KEYBOARD_ROWS;
+
+macro_rules! keys {
+    ($($name:ident $label:literal)*) => {
+        /// A key of the English keyboard, or a switch of a joystick.
+        ///
+        /// The second joystick shares its wires with keys, so [`Key::Joy2Up`] and the rest are
+        /// other names for those.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[repr(u8)]
+        pub enum Key {
+            $(#[doc = concat!("`", $label, "`")] $name,)*
+        }
+
+        impl Key {
+            /// Every key. Number `n` is bit `n % 8` of the matrix's row `n / 8`.
+            pub const ALL: [Self; 8 * KEYBOARD_ROWS] = [$(Self::$name),*];
+        }
+
+        const LABELS: [&str; 8 * KEYBOARD_ROWS] = [$($label),*];
+    };
+}
+
+keys! {
+    Up "UP" Right "RIGHT" Down "DOWN" F9 "F9" F6 "F6" F3 "F3" Enter "ENTER" FDot "F."
+    Left "LEFT" Copy "COPY" F7 "F7" F8 "F8" F5 "F5" F1 "F1" F2 "F2" F0 "F0"
+    Clr "CLR" LeftBracket "[" Return "RETURN" RightBracket "]" F4 "F4" Shift "SHIFT" Backslash "\\"
+    Control "CONTROL"
+    Caret "^" Minus "-" At "@" P "P" Semicolon ";" Colon ":" Slash "/" Period "."
+    Digit0 "0" Digit9 "9" O "O" I "I" L "L" K "K" M "M" Comma ","
+    Digit8 "8" Digit7 "7" U "U" Y "Y" H "H" J "J" N "N" Space "SPACE"
+    Digit6 "6" Digit5 "5" R "R" T "T" G "G" F "F" B "B" V "V"
+    Digit4 "4" Digit3 "3" E "E" W "W" S "S" D "D" C "C" X "X"
+    Digit1 "1" Digit2 "2" Esc "ESC" Q "Q" Tab "TAB" A "A" CapsLock "CAPS" Z "Z"
+    JoyUp "JOY UP" JoyDown "JOY DOWN" JoyLeft "JOY LEFT" JoyRight "JOY RIGHT" JoyFire "FIRE"
+    JoyFire2 "FIRE 2" JoyFire3 "FIRE 3" Del "DEL"
+}
+
+/// What each key types, or 0.
+const CHARACTERS: [u8; LABELS.len()] = {
+    let mut characters = [0; LABELS.len()];
+    let mut index = 0;
+    while index < LABELS.len() {
+        if let [character] = LABELS[index].as_bytes() {
+            characters[index] = *character;
+        }
+        index += 1;
+    }
+    characters[Key::Space as usize] = b' ';
+    characters
+};
+
+#[allow(non_upper_case_globals)]
+impl Key {
+    /// Up on the second joystick.
+    pub const Joy2Up: Self = Self::Digit6;
+    /// Down on the second joystick.
+    pub const Joy2Down: Self = Self::Digit5;
+    /// Left on the second joystick.
+    pub const Joy2Left: Self = Self::R;
+    /// Right on the second joystick.
+    pub const Joy2Right: Self = Self::T;
+    /// The second joystick's first button.
+    pub const Joy2Fire: Self = Self::G;
+    /// The second joystick's second button.
+    pub const Joy2Fire2: Self = Self::F;
+}
+
+impl Key {
+    /// The character that it types, letters in upper case.
+    #[inline]
+    pub const fn ascii(self) -> Option<u8> {
+        let characters = &CHARACTERS;
+        match characters[self as usize] {
+            0 => None,
+            character => Some(character),
+        }
+    }
+
+    /// Its name in capitals, at most 9 characters, for a screen that redefines keys.
+    #[inline]
+    pub const fn label(self) -> &'static str {
+        let labels = &LABELS;
+        labels[self as usize]
+    }
+
+    #[inline]
+    pub(super) const fn row(self) -> u8 {
+        self as u8 >> 3
+    }
+
+    #[inline]
+    pub(super) const fn mask(self) -> u8 {
+        1 << (self as u8 & 7)
+    }
+}

@@ -1,0 +1,129 @@
+//! Keeping time with the display, at 50 frames a second.
+//!
+//! ```no_run
+//! use rustrad::frame::{Clock, Rate};
+//!
+//! rustrad::interrupt::start(|_| {});
+//! let mut clock = Clock::new(Rate::Hz50);
+//! loop {
+//!     clock.wait();
+//!     // Move and draw.
+//! }
+//! ```
+
+use super::interrupt::{BAND, Band, FRAMES, STATE, State, free};
+use super::mask::{disable, enable};
+use super::vsync::wait_for_vsync;
+use crate::{debug, z80_asm};
+
+/// The frames since interrupts were started. It wraps after 22 minutes.
+#[inline]
+pub fn count() -> u16 {
+    free(|| FRAMES.read())
+}
+
+/// Waits for the next frame's VSYNC, with or without interrupts.
+pub fn wait() {
+    if STATE.get() == State::On {
+        wait_for(Band::Vsync);
+    } else {
+        wait_for_vsync();
+    }
+}
+
+/// Waits until the handler has next run for `band`.
+///
+/// # Panics
+/// If interrupts are not on.
+#[inline]
+pub fn wait_for(band: Band) {
+    Clock::new(Rate::Hz50).at(band).wait();
+}
+
+/// How often a game's loop runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[repr(u8)]
+pub enum Rate {
+    /// Every frame: 19,968 NOPs a pass.
+    Hz50 = 1,
+    /// Every other frame: 39,936 NOPs a pass.
+    Hz25 = 2,
+}
+
+/// Locks a loop to the display, and tells the harness of each pass that misses its frame.
+#[derive(Clone, Debug)]
+pub struct Clock {
+    rate: Rate,
+    band: Band,
+    /// The frame in which the next pass should start, once there has been one.
+    due: Option<u16>,
+}
+
+impl Clock {
+    /// A clock whose passes start at VSYNC.
+    pub const fn new(rate: Rate) -> Self {
+        Self {
+            rate,
+            band: Band::Vsync,
+            due: None,
+        }
+    }
+
+    /// Starts each pass at `band` instead, to choose where the beam is while the game draws.
+    #[must_use]
+    pub const fn at(mut self, band: Band) -> Self {
+        self.band = band;
+        self
+    }
+
+    /// Forgets the last pass, so that the time since, loading a level say, does not count as late.
+    #[inline]
+    pub fn restart(&mut self) {
+        self.due = None;
+    }
+
+    /// Waits for the start of the next pass. Returns false if that moment had already gone; the
+    /// pass then starts in the next frame, and those after it keep step with that one.
+    ///
+    /// # Panics
+    /// If interrupts are not on.
+    #[inline(never)]
+    pub fn wait(&mut self) -> bool {
+        assert!(
+            STATE.get() == State::On,
+            "a clock needs `interrupt::start` first"
+        );
+        disable();
+        let soonest = next_frame_to_reach(self.band);
+        let due = self.due.unwrap_or(soonest);
+        let on_time = due.wrapping_sub(soonest) < self.rate as u16;
+        let start = if on_time { due } else { soonest };
+        while start
+            .wrapping_sub(next_frame_to_reach(self.band))
+            .cast_signed()
+            >= 0
+        {
+            // SAFETY: interrupts were on. None is taken between `ei` and `halt`, so none is slept through.
+            unsafe { z80_asm!("ei", "halt", "di") };
+        }
+        // SAFETY: interrupts were on.
+        unsafe { enable() };
+        if !on_time {
+            debug::port::late();
+        }
+        self.due = Some(start.wrapping_add(self.rate as u16));
+        on_time
+    }
+}
+
+/// The first frame whose `band` is still to come. Interrupts must be off.
+#[inline(always)]
+fn next_frame_to_reach(band: Band) -> u16 {
+    let frame = FRAMES.read();
+    if BAND.read() < band {
+        frame
+    } else {
+        frame.wrapping_add(1)
+    }
+}

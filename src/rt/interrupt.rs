@@ -1,0 +1,151 @@
+//! The 300 Hz interrupt, and sharing data with it.
+//!
+//! A program names all of its interrupt work in one handler, in the order that it wants. Whatever
+//! it does not name is not linked.
+//!
+//! ```no_run
+//! use rustrad::hw::{Colour, gate_array};
+//! use rustrad::interrupt::{self, Band};
+//! use rustrad::{audio, input};
+//!
+//! interrupt::start(|tick| {
+//!     match tick.band() {
+//!         Band::Vsync => gate_array::set_pen(0, Colour::SkyBlue),
+//!         Band::Line138 => gate_array::set_pen(0, Colour::Green),
+//!         _ => {}
+//!     }
+//!     input::scan(tick);
+//!     audio::tick(tick);
+//! });
+//! ```
+
+use core::marker::PhantomData;
+use core::mem::transmute;
+use core::ptr::NonNull;
+
+pub use super::mask::free;
+pub(crate) use super::mask::{STATE, State, uninterrupted};
+use super::mask::{disable, enable};
+pub use super::volatile::Shared;
+use super::{Volatile, vsync};
+use crate::{z80_asm, z80_global_asm};
+
+z80_global_asm!(include_str!("../../asm/interrupt.asm"));
+
+/// One of the six interrupts of a frame, which are 52 lines (3,328 NOPs) apart.
+///
+/// They are named for the line where they come on the standard screen, whose picture is lines 0 to
+/// 199 of 312.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(u8)]
+pub enum Band {
+    /// Line 242, while the beam flies back. A frame is counted from here.
+    Vsync,
+    /// In the top border.
+    Line294,
+    /// In the picture's fifth character row.
+    Line34,
+    /// In its eleventh.
+    Line86,
+    /// In its eighteenth.
+    Line138,
+    /// In its twenty-fourth, ten lines before its end.
+    Line190,
+}
+
+impl Band {
+    /// 0 for [`Band::Vsync`] to 5 for [`Band::Line190`].
+    #[inline]
+    pub const fn index(self) -> usize {
+        self as usize
+    }
+}
+
+/// What a handler is given. It cannot leave the handler, so it proves that its holder runs there.
+#[derive(Clone, Copy, Debug)]
+pub struct Tick {
+    band: Band,
+    not_send: PhantomData<*const ()>,
+}
+
+impl Tick {
+    /// Which of the frame's interrupts this is.
+    #[inline]
+    pub const fn band(self) -> Band {
+        self.band
+    }
+}
+
+/// The last interrupt taken.
+pub(super) static BAND: Volatile<Band> = Volatile::new(Band::Vsync);
+/// How often that has been [`Band::Vsync`].
+pub(super) static FRAMES: Volatile<u16> = Volatile::new(0);
+
+/// Turns interrupts on at the next VSYNC, with `handler` called six times a frame. If they are on
+/// already, it replaces the handler at once.
+///
+/// The handler is a function, or a closure that captures nothing: it shares data through statics
+/// such as [`Shared`]. It must return within 52 lines.
+///
+/// # Panics
+/// Inside [`free`] or a handler.
+pub fn start<H: Fn(Tick) + Copy + Sync + 'static>(_handler: H) {
+    const {
+        assert!(
+            size_of::<H>() == 0,
+            "an interrupt handler must be a function, or a closure that captures nothing"
+        );
+    }
+    let state = STATE.get();
+    assert!(
+        state != State::Held,
+        "interrupts cannot start in a critical section"
+    );
+    if state == State::NotStarted {
+        // The request that is waiting by now is then taken as the frame's first.
+        vsync::wait_for_vsync();
+    }
+    disable();
+    // SAFETY: &0038 is below the program and kept for this jump. `root` is what the entry needs, and
+    // no critical section is open.
+    unsafe {
+        z80_asm!(
+            "ld hl,{root}",
+            "ld (__interrupt_call+1),hl",
+            "ld a,&C3",
+            "ld (&0038),a",
+            "ld hl,__interrupt",
+            "ld (&0039),hl",
+            root = sym root::<H>,
+            out("a") _,
+            out("hl") _,
+        );
+        STATE.set(State::On);
+        enable();
+    }
+}
+
+/// The section makes the back end save exactly the registers that this and its callees use.
+#[cfg_attr(cpc, unsafe(link_section = ".text.interrupt"))]
+fn root<H: Fn(Tick) + Copy>() {
+    // SAFETY: the CPU has turned interrupts off, and the entry turns them on again afterwards.
+    unsafe { STATE.set(State::Held) };
+    // Counting alone would drift, and VSYNC alone is missed when the interrupt is taken late.
+    let next = BAND.read() as u8 + 1;
+    let band = if next > Band::Line190 as u8 || vsync::in_vsync() {
+        FRAMES.write(FRAMES.read().wrapping_add(1));
+        Band::Vsync
+    } else {
+        // SAFETY: `next` was just found to be one of the six.
+        unsafe { transmute::<u8, Band>(next) }
+    };
+    BAND.write(band);
+    // SAFETY: `start` was given an `H`, which has no bytes and may be copied.
+    let handler = unsafe { NonNull::<H>::dangling().read() };
+    handler(Tick {
+        band,
+        not_send: PhantomData,
+    });
+    // SAFETY: as above.
+    unsafe { STATE.set(State::On) };
+}

@@ -1,0 +1,142 @@
+//! Holding the interrupt off.
+
+use core::cell::UnsafeCell;
+
+use crate::z80_asm;
+
+/// Whether interrupts are on. Each value is the opcode that restores that state, for kernels to use.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
+pub(crate) enum State {
+    NotStarted = 0x00,
+    /// In a critical section or the handler.
+    Held = 0xF3,
+    On = 0xFB,
+}
+
+/// The state is kept in memory because an NMOS Z80 can misreport it in `ld a,i`.
+///
+/// It is not volatile: the handler leaves it as it found it, and the optimiser can then remove
+/// every critical section that it inlines into a handler or into another critical section.
+#[repr(transparent)]
+pub(crate) struct StateCell(UnsafeCell<State>);
+
+// SAFETY: one byte on one CPU, written only with interrupts off. The host never writes it, since
+// the `di` before each write panics there.
+unsafe impl Sync for StateCell {}
+
+pub(crate) static STATE: StateCell = StateCell(UnsafeCell::new(State::NotStarted));
+
+impl StateCell {
+    #[inline(always)]
+    pub fn get(&self) -> State {
+        // SAFETY: see `Sync` above; no reference to the byte exists.
+        unsafe { *self.0.get() }
+    }
+
+    /// # Safety
+    /// Interrupts must be off, and `On` may be set only just before they come on.
+    #[inline(always)]
+    pub unsafe fn set(&self, state: State) {
+        // SAFETY: as for `get`.
+        unsafe { *self.0.get() = state }
+    }
+}
+
+/// Turns interrupts off. No memory access is moved across it.
+#[inline(always)]
+pub(super) fn disable() {
+    // SAFETY: holding the interrupt off breaks nothing.
+    unsafe { z80_asm!("di") }
+}
+
+/// Turns interrupts on. No memory access is moved across it.
+///
+/// # Safety
+/// The handler must be installed, and no critical section be open.
+#[inline(always)]
+pub(super) unsafe fn enable() {
+    // SAFETY: the caller's promise.
+    unsafe { z80_asm!("ei") }
+}
+
+/// Runs `section` with interrupts off, then restores the state that it found, so calls nest.
+///
+/// Keep it short: it delays raster effects, and after 52 lines (3,328 NOPs) an interrupt is lost.
+#[inline]
+pub fn free<R>(section: impl FnOnce() -> R) -> R {
+    #[cfg(not(cpc))]
+    let _lock = host::Lock::take();
+    #[cfg(cpc)]
+    let _hold = Hold::new();
+    section()
+}
+
+#[cfg(cpc)]
+struct Hold(State);
+
+#[cfg(cpc)]
+impl Hold {
+    #[inline(always)]
+    fn new() -> Self {
+        let before = STATE.get();
+        if before == State::On {
+            disable();
+        }
+        // SAFETY: interrupts are off now, if they were not before.
+        unsafe { STATE.set(State::Held) };
+        Self(before)
+    }
+}
+
+#[cfg(cpc)]
+impl Drop for Hold {
+    #[inline(always)]
+    fn drop(&mut self) {
+        // SAFETY: interrupts are still off. If they were on, this is the outermost section.
+        unsafe {
+            STATE.set(self.0);
+            if self.0 == State::On {
+                enable();
+            }
+        }
+    }
+}
+
+/// A cheaper [`free`] for a run of port accesses. `ports` must touch no shared memory and open no
+/// critical section.
+#[inline(always)]
+pub(crate) fn uninterrupted(ports: impl FnOnce()) {
+    // SAFETY: holding the interrupt off breaks nothing.
+    unsafe { z80_asm!("di", options(nomem)) };
+    ports();
+    if STATE.get() == State::On {
+        // SAFETY: they were on before.
+        unsafe { z80_asm!("ei", options(nomem)) };
+    }
+}
+
+/// On the host, where tests run in threads, a critical section is a lock that its holder may retake.
+#[cfg(not(cpc))]
+mod host {
+    use std::cell::Cell;
+    use std::sync::{Mutex, MutexGuard, PoisonError};
+
+    static MUTEX: Mutex<()> = Mutex::new(());
+    std::thread_local!(static HELD: Cell<bool> = const { Cell::new(false) });
+
+    pub struct Lock(Option<MutexGuard<'static, ()>>);
+
+    impl Lock {
+        pub fn take() -> Self {
+            let outermost = !HELD.replace(true);
+            Self(outermost.then(|| MUTEX.lock().unwrap_or_else(PoisonError::into_inner)))
+        }
+    }
+
+    impl Drop for Lock {
+        fn drop(&mut self) {
+            HELD.set(self.0.is_none());
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Memory that the interrupt and the main program both use.
+
+use core::mem::transmute_copy;
+
+use volatile_register::RW;
+
+use super::interrupt::free;
+
+/// A cell of which every access really reaches memory. A value of more than one byte can be torn
+/// by the interrupt, so access those with interrupts off.
+#[repr(transparent)]
+pub(crate) struct Volatile<T: Copy>(RW<T>);
+
+// SAFETY: there is one CPU, and this crate accesses cells wider than a byte only with interrupts off.
+unsafe impl<T: Copy + Send> Sync for Volatile<T> {}
+
+impl<T: Copy> Volatile<T> {
+    pub const fn new(value: T) -> Self {
+        // SAFETY: `RW<T>` is transparent over `T`; it only lacks a constructor.
+        Self(unsafe { transmute_copy(&value) })
+    }
+
+    #[inline(always)]
+    pub fn read(&self) -> T {
+        self.0.read()
+    }
+
+    #[inline(always)]
+    pub fn write(&self, value: T) {
+        // SAFETY: this is plain RAM, so a write has no effect but its own.
+        unsafe { self.0.write(value) }
+    }
+}
+
+/// A value shared between the interrupt and the main program. Neither ever sees it half written.
+///
+/// ```
+/// use rustrad::interrupt::Shared;
+///
+/// static TICKS: Shared<u16> = Shared::new(0);
+///
+/// TICKS.update(|ticks| ticks + 1); // in the handler
+/// assert_eq!(TICKS.replace(0), 1); // in the main program
+/// ```
+pub struct Shared<T: Copy>(Volatile<T>);
+
+impl<T: Copy> Shared<T> {
+    /// One instruction moves a byte, so nothing can come between.
+    const IS_ATOMIC: bool = cfg!(cpc) && size_of::<T>() == 1;
+
+    /// A cell that holds `value`.
+    pub const fn new(value: T) -> Self {
+        Self(Volatile::new(value))
+    }
+
+    /// The value.
+    #[inline]
+    pub fn get(&self) -> T {
+        if Self::IS_ATOMIC {
+            self.0.read()
+        } else {
+            free(|| self.0.read())
+        }
+    }
+
+    /// Stores a value.
+    #[inline]
+    pub fn set(&self, value: T) {
+        if Self::IS_ATOMIC {
+            self.0.write(value);
+        } else {
+            free(|| self.0.write(value));
+        }
+    }
+
+    /// Stores a value and returns the old one, with no interrupt between.
+    #[inline]
+    pub fn replace(&self, value: T) -> T {
+        free(|| {
+            let old = self.0.read();
+            self.0.write(value);
+            old
+        })
+    }
+
+    /// Changes the value, with no interrupt between reading and writing it.
+    #[inline]
+    pub fn update(&self, change: impl FnOnce(T) -> T) {
+        free(|| self.0.write(change(self.0.read())));
+    }
+}
