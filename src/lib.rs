@@ -9,6 +9,7 @@ extern crate std;
 pub mod assets;
 pub mod audio;
 pub mod debug;
+pub mod engine;
 pub mod hw;
 pub mod input;
 mod rt;
@@ -33,6 +34,11 @@ pub use rustrad_macros::entry;
 /// What the macros expand to. Not part of the API.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::engine::objects::{
+        kind::slots_before,
+        record::state_fits,
+        table::{Storage, Table},
+    };
     #[cfg(not(cpc))]
     pub use crate::rt::{
         host_asm as asm,

@@ -1,0 +1,6 @@
+//! Collision: between shapes, between classes of objects, and against tiles.
+
+mod collider;
+mod search;
+
+pub use collider::{Collider, Shape};

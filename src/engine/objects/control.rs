@@ -1,0 +1,89 @@
+//! The owner of the table, and the control loop.
+
+use core::ops::{Deref, DerefMut};
+
+use super::table;
+use super::{Flag, Layout, Object, World};
+use crate::interrupt;
+
+/// The one owner of a game's objects. It dereferences to the [`World`], and adds the walks over all
+/// objects, which a behaviour may not start.
+pub struct Objects<G: Layout>(World<G>);
+
+impl<G: Layout> Objects<G> {
+    /// An empty table, with `game` as the data that behaviours share.
+    ///
+    /// # Panics
+    /// If it is called twice for one `G`.
+    #[inline(always)]
+    pub fn new(game: G) -> Self {
+        let table = G::table();
+        let taken = interrupt::free(|| table.control.taken.replace(true));
+        assert!(!taken, "a game has only one `Objects`");
+        // SAFETY: this is the first and only owner.
+        let mut objects = unsafe {
+            table.game.write(game);
+            Self(World::conjure())
+        };
+        objects.clear();
+        objects
+    }
+
+    /// Deletes every object, and frees the slots at once. The game's data stays.
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        table::release_all::<G>();
+    }
+
+    /// The control loop: runs each object's program once, oldest object first.
+    #[inline(never)]
+    pub fn update(&mut self) {
+        let table = G::table();
+        // Whatever is spawned from now on goes after this one.
+        let last = table.control.last_active.get();
+        let mut previous = None;
+        while let Some(slot) = table.link_after(previous).get() {
+            let record = table.record(slot);
+            table.control.running.set(Some(slot));
+            // SAFETY: `self` is borrowed, and a live record has the program that suits its state.
+            let survives = unsafe {
+                (*record).head.flags.is_live() && (*record).program.assume_init()(record).is_live()
+            };
+            if survives {
+                previous = Some(slot);
+            } else {
+                table::release::<G>(previous, slot);
+            }
+            if Some(slot) == last {
+                break;
+            }
+        }
+        table.control.running.set(None);
+    }
+
+    /// The objects to draw: all that are not [`Flag::Hidden`], in the order of their slots.
+    #[inline(always)]
+    pub fn visible(&self) -> impl Iterator<Item = &Object> {
+        let first = G::table().record(table::Slot::at(0));
+        // SAFETY: no program is running, since `self` is borrowed.
+        let records = unsafe { core::slice::from_raw_parts(first, G::SLOTS) };
+        let objects = records.iter().map(|record| &record.head);
+        objects.filter(|object| object.flags.is_live_and_not(Flag::Hidden))
+    }
+}
+
+impl<G: Layout> Deref for Objects<G> {
+    type Target = World<G>;
+
+    #[inline(always)]
+    fn deref(&self) -> &World<G> {
+        &self.0
+    }
+}
+
+impl<G: Layout> DerefMut for Objects<G> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut World<G> {
+        &mut self.0
+    }
+}

@@ -1,0 +1,14 @@
+//! Game objects: records in a static table, shared out among classes, each run by its program.
+
+mod control;
+mod handle;
+pub(crate) mod kind;
+pub(crate) mod record;
+pub(crate) mod table;
+mod world;
+
+pub use control::Objects;
+pub use handle::{Handle, View};
+pub use kind::{Behaviour, Class, Kind, Layout};
+pub use record::{Flag, Object};
+pub use world::World;

@@ -1,0 +1,229 @@
+//! Where the objects are kept: the records, the engine's columns beside them, and the lists.
+//!
+//! The table is a static, so every address here is a constant to the back end. A slot is on exactly
+//! one list, its class's free list or the active list, and one column holds the links of both.
+
+use core::cell::{Cell, UnsafeCell};
+use core::mem::MaybeUninit;
+use core::num::NonZeroU8;
+
+use super::record::{Flags, Record};
+use super::{Class, Layout};
+
+/// A slot, counted from 1, so that zeroed memory holds empty lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Slot(NonZeroU8);
+
+impl Slot {
+    /// `index` must be below 255.
+    #[inline(always)]
+    pub const fn at(index: u8) -> Self {
+        debug_assert!(index < u8::MAX);
+        // SAFETY: `slots_before` allows no more than 255 slots, and all indices come from a table.
+        Self(unsafe { NonZeroU8::new_unchecked(index + 1) })
+    }
+
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+}
+
+type Link = Cell<Option<Slot>>;
+
+/// The first link of the active list lies just before the column, where slot 0 would be.
+#[repr(C)]
+struct Links<const SLOTS: usize> {
+    first_active: Link,
+    next: [Link; SLOTS],
+}
+
+pub(crate) struct Control {
+    pub last_active: Link,
+    /// The object whose program has its record now.
+    pub running: Link,
+    pub taken: Cell<bool>,
+}
+
+/// The static that [`objects!`](crate::objects) declares.
+#[repr(C)]
+pub struct Storage<G, const SLOTS: usize, const CLASSES: usize> {
+    records: UnsafeCell<[Record; SLOTS]>,
+    links: Links<SLOTS>,
+    kinds: [Cell<u8>; SLOTS],
+    generations: [Cell<u16>; SLOTS],
+    first_free: [Link; CLASSES],
+    control: Control,
+    game: UnsafeCell<MaybeUninit<G>>,
+}
+
+// SAFETY: it is reached only through the one `Objects`, which cannot leave its thread or enter the
+// interrupt.
+unsafe impl<G, const SLOTS: usize, const CLASSES: usize> Sync for Storage<G, SLOTS, CLASSES> {}
+
+impl<G, const SLOTS: usize, const CLASSES: usize> Storage<G, SLOTS, CLASSES> {
+    /// All zeros, so it costs nothing to load.
+    #[expect(clippy::new_without_default, reason = "it is only ever a static")]
+    pub const fn new() -> Self {
+        Self {
+            records: UnsafeCell::new([Record::FREE; SLOTS]),
+            links: Links {
+                first_active: Cell::new(None),
+                next: [const { Cell::new(None) }; SLOTS],
+            },
+            kinds: [const { Cell::new(0) }; SLOTS],
+            generations: [const { Cell::new(0) }; SLOTS],
+            first_free: [const { Cell::new(None) }; CLASSES],
+            control: Control {
+                last_active: Cell::new(None),
+                running: Cell::new(None),
+                taken: Cell::new(false),
+            },
+            game: UnsafeCell::new(MaybeUninit::zeroed()),
+        }
+    }
+
+    /// Its parts, with the sizes left behind.
+    #[inline(always)]
+    pub fn table(&'static self) -> Table<G> {
+        Table {
+            records: self.records.get().cast(),
+            links: (&raw const self.links).cast(),
+            kinds: self.kinds.as_ptr(),
+            generations: self.generations.as_ptr(),
+            first_free: self.first_free.as_ptr(),
+            control: &self.control,
+            game: self.game.get().cast(),
+        }
+    }
+}
+
+/// The parts of a [`Storage`]. Its methods trust that a `Slot` is one of `G`'s: those from outside,
+/// in a handle, go through [`Table::holds`] first.
+pub struct Table<G> {
+    records: *mut Record,
+    links: *const Link,
+    kinds: *const Cell<u8>,
+    generations: *const Cell<u16>,
+    first_free: *const Link,
+    pub(crate) control: &'static Control,
+    pub(crate) game: *mut G,
+}
+
+impl<G: Layout> Table<G> {
+    #[inline(always)]
+    pub(crate) fn holds(&self, slot: Slot) -> bool {
+        usize::from(slot.0.get()) <= G::SLOTS
+    }
+
+    #[inline(always)]
+    pub(crate) fn record(&self, slot: Slot) -> *mut Record {
+        debug_assert!(self.holds(slot));
+        // SAFETY: the slot is one of this table's.
+        unsafe { self.records.add(slot.index()) }
+    }
+
+    /// The slot of one of this table's records.
+    #[inline(always)]
+    pub(crate) fn slot_of(&self, record: *const Record) -> Slot {
+        Slot::at((record.addr().wrapping_sub(self.records.addr()) / size_of::<Record>()) as u8)
+    }
+
+    /// The flags of a slot, or `None` for the running one, whose record is lent out.
+    #[inline(always)]
+    pub(crate) fn flags(&self, slot: Slot) -> Option<Flags> {
+        // SAFETY: callers hold the `World`, and only the running record is lent apart from that.
+        (!self.is_running(slot)).then(|| unsafe { (*self.record(slot)).head.flags })
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_running(&self, slot: Slot) -> bool {
+        self.control.running.get() == Some(slot)
+    }
+
+    /// The link that follows `slot`, or with `None` the active list's first.
+    #[inline(always)]
+    pub(crate) fn link_after(&self, slot: Option<Slot>) -> &'static Link {
+        // SAFETY: there is a link for each slot, after the one for `None`.
+        unsafe { &*self.links.add(slot.map_or(0, |slot| slot.0.get()).into()) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn kind(&self, slot: Slot) -> &'static Cell<u8> {
+        // SAFETY: the slot is one of this table's.
+        unsafe { &*self.kinds.add(slot.index()) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn generation(&self, slot: Slot) -> &'static Cell<u16> {
+        // SAFETY: the slot is one of this table's.
+        unsafe { &*self.generations.add(slot.index()) }
+    }
+
+    #[inline(always)]
+    fn first_free(&self, class: u8) -> &'static Link {
+        debug_assert!(usize::from(class) < G::CLASS_SIZES.len());
+        // SAFETY: the class is one of this table's.
+        unsafe { &*self.first_free.add(class.into()) }
+    }
+}
+
+/// Moves a slot from `C`'s free list to the end of the active list.
+#[inline(always)]
+pub(crate) fn claim<C: Class>() -> Option<Slot> {
+    claim_from::<C::Game>(C::ID)
+}
+
+#[inline(never)]
+fn claim_from<G: Layout>(class: u8) -> Option<Slot> {
+    let table = G::table();
+    let slot = table.first_free(class).get()?;
+    table
+        .first_free(class)
+        .set(table.link_after(Some(slot)).take());
+    table
+        .link_after(table.control.last_active.replace(Some(slot)))
+        .set(Some(slot));
+    Some(slot)
+}
+
+/// Moves `slot`, which follows `previous` on the active list, to its class's free list.
+#[inline(never)]
+pub(crate) fn release<G: Layout>(previous: Option<Slot>, slot: Slot) {
+    let table = G::table();
+    let free = table.first_free(class_of::<G>(slot));
+    let next = table
+        .link_after(Some(slot))
+        .replace(free.replace(Some(slot)));
+    table.link_after(previous).set(next);
+    if next.is_none() {
+        table.control.last_active.set(previous);
+    }
+}
+
+#[inline(always)]
+fn class_of<G: Layout>(slot: Slot) -> u8 {
+    let (mut class, mut end) = (0, 0);
+    for &size in &G::CLASS_SIZES[..G::CLASS_SIZES.len() - 1] {
+        end += size;
+        class += u8::from(slot.0.get() > end);
+    }
+    class
+}
+
+/// Frees every slot. No record may be lent out.
+#[inline(never)]
+pub(crate) fn release_all<G: Layout>() {
+    let table = G::table();
+    for class in 0..G::CLASS_SIZES.len() as u8 {
+        table.first_free(class).set(None);
+    }
+    // Backwards, so that each class hands its slots out in order.
+    for slot in (0..G::SLOTS as u8).rev().map(Slot::at) {
+        // SAFETY: the caller's promise.
+        unsafe { (*table.record(slot)).head.delete() };
+        release::<G>(None, slot);
+    }
+    table.link_after(None).set(None);
+    table.control.last_active.set(None);
+}
