@@ -1,0 +1,120 @@
+//! `cargo cpc build`
+
+use crate::{
+    files,
+    media::{self, Format},
+    project,
+    report::Report,
+};
+use anyhow::{Context, Result};
+use rustrad_build::Program;
+use serde_json::json;
+use std::{collections::BTreeSet, path::PathBuf};
+
+const DEFAULT_FORMATS: [Format; 3] = [Format::Dsk, Format::Sna, Format::Bin];
+
+#[derive(clap::Args)]
+#[command(after_help = "It always writes NAME.elf, NAME.map and NAME.sym as well.")]
+pub struct Args {
+    /// The media to make, with commas between them [default: dsk,sna,bin]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
+    format: Vec<Format>,
+    /// Where the files go [default: target/cpc]
+    #[arg(long, value_name = "FOLDER")]
+    out_dir: Option<PathBuf>,
+    /// Stages of the compiler to keep
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    emit: Vec<Emit>,
+    #[command(flatten)]
+    project: project::Args,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Emit {
+    /// NAME.ll: what rustc gives to the Z80 back end
+    LlvmIr,
+    /// NAME.asm: the Z80 code, with the Rust lines and each instruction's NOPs
+    Asm,
+}
+
+pub fn build(args: &Args) -> Result<Report> {
+    let build = args
+        .project
+        .to_build()?
+        .listing(args.emit.contains(&Emit::Asm));
+    let ir = build.ir()?;
+    let program = ir.compile(&ir.options())?;
+    project::show_warnings(&program);
+
+    let mut contents = vec![
+        ("elf", program.elf().to_vec()),
+        ("map", program.map().into()),
+        ("sym", program.symbols().into()),
+    ];
+    let release = media::release(&program)?;
+    let is_default = args.format.is_empty();
+    let formats = if is_default {
+        &DEFAULT_FORMATS[..]
+    } else {
+        &args.format
+    };
+    for &format in BTreeSet::from_iter(formats) {
+        let name = format!("{}.{}", program.name(), format.extension());
+        match format.write(&release, &program) {
+            Err(cause) if is_default && format == Format::Bin => {
+                eprintln!("warning: there is no {name}: {cause}");
+            }
+            file => contents.push((
+                format.extension(),
+                file.with_context(|| format!("cannot make {name}"))?,
+            )),
+        }
+    }
+    if args.emit.contains(&Emit::LlvmIr) {
+        contents.push(("ll", ir.text().into()));
+    }
+    if args.emit.contains(&Emit::Asm) {
+        contents.push(("asm", program.assembly().into()));
+    }
+
+    let folder = args
+        .out_dir
+        .clone()
+        .map_or_else(|| build.find_target_dir(), Ok)?;
+    let folder = std::path::absolute(folder).context("cannot find the folder for the files")?;
+    let path = |extension| folder.join(format!("{}.{extension}", program.name()));
+    let outputs: Vec<_> = contents
+        .into_iter()
+        .map(|(e, bytes)| (path(e), bytes))
+        .collect();
+    files::write_all(&outputs)?;
+    let paths: Vec<_> = outputs
+        .iter()
+        .map(|(path, _)| path.to_string_lossy())
+        .collect();
+    Ok(report(&program, &release.name().stem(), &paths))
+}
+
+fn report(program: &Program, disc_name: &str, paths: &[impl AsRef<str>]) -> Report {
+    let size = program.size();
+    let paths: Vec<&str> = paths.iter().map(AsRef::as_ref).collect();
+    let mut text = format!("{}: {size}\n", program.name());
+    for path in &paths {
+        text += &match path.ends_with(".dsk") {
+            true => format!("  {path}  (RUN\"{disc_name})\n"),
+            false => format!("  {path}\n"),
+        };
+    }
+    let json = json!({
+        "files": paths,
+        "size": {
+            "code": size.code,
+            "rodata": size.rodata,
+            "data": size.data,
+            "bss": size.bss,
+            "stack": size.stack,
+            "free": size.free,
+        },
+    });
+    Report::new(json, text)
+}

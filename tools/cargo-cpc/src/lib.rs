@@ -1,1 +1,0 @@
-//! Builds and runs Rust programs for the Amstrad CPC.

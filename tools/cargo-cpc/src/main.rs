@@ -1,0 +1,81 @@
+//! `cargo cpc`: builds and runs Rust programs for the Amstrad CPC.
+
+#![forbid(unsafe_code)]
+
+mod asset;
+mod bench;
+mod build;
+mod files;
+mod media;
+mod project;
+mod report;
+mod run;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use report::Report;
+use std::{env, ffi::OsString, process::ExitCode};
+
+/// Builds and runs Rust programs for the Amstrad CPC
+#[derive(Parser)]
+#[command(name = "cargo-cpc", bin_name = "cargo cpc", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON object on standard output, and all else on standard error
+    #[arg(long, global = true, display_order = 100)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Compile a program, and put it on disc, tape, snapshot or cartridge
+    Build(build::Args),
+    /// Play a program on the built-in emulator, in a window or headless
+    Run(run::Args),
+    /// Convert a picture, and preview it as the CPC will show it
+    Asset(asset::Args),
+    /// Time Rustrad's own benchmarks in NOPs, beside their baselines
+    Bench(bench::Args),
+    /// Run clippy on the code as it is compiled for the CPC, `cfg(cpc)` included
+    Clippy {
+        /// Arguments for `cargo clippy`, such as `--examples -- -D warnings`
+        #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
+        arguments: Vec<OsString>,
+    },
+}
+
+fn main() -> ExitCode {
+    let mut arguments: Vec<_> = env::args_os().collect();
+    // Cargo passes its subcommand's name on.
+    if arguments.get(1).is_some_and(|first| first == "cpc") {
+        arguments.remove(1);
+    }
+    match Cli::try_parse_from(&arguments) {
+        Ok(cli) => execute(cli.command, cli.json, &arguments)
+            .unwrap_or_else(|error| Report::failure(&error))
+            .finish(cli.json),
+        Err(usage) if usage.use_stderr() => {
+            Report::bad_usage(&usage).finish(arguments.iter().any(|argument| argument == "--json"))
+        }
+        Err(help) => help.exit(),
+    }
+}
+
+fn execute(command: Command, json: bool, arguments: &[OsString]) -> Result<Report> {
+    match command {
+        Command::Build(args) => build::build(&args),
+        Command::Run(args) => run::run(&args, json),
+        Command::Asset(args) => asset::asset(&args),
+        Command::Bench(args) => bench::bench(&args),
+        Command::Clippy { .. } => {
+            // Taken as typed, since the parser drops a leading `--`.
+            let rest = arguments
+                .iter()
+                .skip_while(|argument| *argument != "clippy");
+            let rest: Vec<_> = rest.skip(1).filter(|a| *a != "--json").cloned().collect();
+            rustrad_build::Build::new(project::nearest_manifest()?).clippy(&rest)?;
+            Ok(Report::new(serde_json::json!({}), ""))
+        }
+    }
+}

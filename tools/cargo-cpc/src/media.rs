@@ -1,0 +1,98 @@
+//! Joins a built program and its settings to the writers of each medium.
+
+use crate::files;
+use anyhow::{Context, Result, bail};
+use rustrad_assets::{Mode, Picture};
+use rustrad_build::Program;
+use rustrad_harness::Image;
+use rustrad_media::{Disc, Executable, FileName, LoadingScreen, Release};
+use std::path::Path;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+pub enum Format {
+    /// A disc, for a Gotek, a real drive or an emulator
+    Dsk,
+    /// A tape image
+    Cdt,
+    /// The tape as sound, to play into a real CPC
+    Wav,
+    /// A snapshot, which emulators start at once
+    Sna,
+    /// A cartridge for the Plus and the GX4000
+    Cpr,
+    /// One file with an AMSDOS header
+    Bin,
+}
+
+impl Format {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Dsk => "dsk",
+            Self::Cdt => "cdt",
+            Self::Wav => "wav",
+            Self::Sna => "sna",
+            Self::Cpr => "cpr",
+            Self::Bin => "bin",
+        }
+    }
+
+    pub fn write(self, release: &Release, program: &Program) -> Result<Vec<u8>> {
+        Ok(match self {
+            Self::Dsk => disc(release, program)?.to_bytes(),
+            Self::Cdt => release.tape()?.to_cdt(),
+            Self::Wav => release.tape()?.to_wav(),
+            Self::Sna => release.snapshot(),
+            Self::Cpr => release.cartridge()?,
+            Self::Bin => release.bin()?,
+        })
+    }
+}
+
+pub fn executable(image: &Image) -> Result<Executable> {
+    Ok(Executable::new(
+        image.load_address(),
+        image.entry(),
+        image.bytes(),
+    )?)
+}
+
+pub fn release(program: &Program) -> Result<Release> {
+    let release = Release::new(program.name(), executable(program.image())?)?;
+    Ok(match &program.settings().loading_screen {
+        Some(path) => release.with_loading_screen(loading_screen(path)?),
+        None => release,
+    })
+}
+
+fn disc(release: &Release, program: &Program) -> Result<Disc> {
+    let mut disc = release.disc()?;
+    for path in &program.settings().disc_files {
+        let contents = files::read(path)?;
+        FileName::new(&path.file_name().unwrap_or_default().to_string_lossy())
+            .and_then(|name| disc.add(name, &contents))
+            .with_context(|| format!("cannot add {}", path.display()))?;
+    }
+    Ok(disc)
+}
+
+fn loading_screen(path: &Path) -> Result<LoadingScreen> {
+    let picture = Picture::load(path)?;
+    let mode = match (picture.width(), picture.height()) {
+        (160, 200) => Mode::Zero,
+        (320, 200) => Mode::One,
+        (640, 200) => Mode::Two,
+        (width, height) => bail!(
+            "the loading screen {} is {width}x{height}\n\
+             help: make it 160x200 for mode 0, 320x200 for mode 1 or 640x200 for mode 2",
+            path.display()
+        ),
+    };
+    let palette = picture.palette(mode)?;
+    let colours: Vec<u8> = palette
+        .colours()
+        .iter()
+        .map(|colour| colour.number())
+        .collect();
+    let lines = picture.to_bitmap(&palette)?.bytes(mode);
+    Ok(LoadingScreen::new(mode.number(), &colours, &lines)?)
+}

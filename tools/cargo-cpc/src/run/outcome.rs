@@ -1,0 +1,76 @@
+//! How a run ended: the JSON, the message and the exit code.
+
+use crate::report::{FAILURE, Report};
+use rustrad_harness::{Cpc, Fault, FaultKind, Location};
+use serde_json::{Value, json};
+
+const PANIC: u8 = 101;
+/// A runaway recursion has thousands of calls.
+const BACKTRACE_DEPTH: usize = 64;
+
+pub fn report(cpc: &Cpc) -> Report {
+    let exit = match (cpc.fault(), cpc.exit_code()) {
+        (Some(fault), _) => {
+            eprintln!("error: {fault}");
+            if fault.kind == FaultKind::Panic {
+                PANIC
+            } else {
+                FAILURE
+            }
+        }
+        (None, Some(code)) => {
+            if code != 0 {
+                eprintln!("note: the program exited with code {code}");
+            }
+            code
+        }
+        (None, None) => {
+            if let Some(place) = cpc.stuck_at() {
+                eprintln!("note: the program is stuck in an endless loop in {place}");
+            }
+            0
+        }
+    };
+    if cpc.late_frames() > 0 {
+        eprintln!(
+            "note: {} passes of the game loop were late",
+            cpc.late_frames()
+        );
+    }
+    let marks = cpc.marks().iter();
+    let marks: Vec<_> = marks
+        .map(|mark| json!({ "id": mark.id, "nops": mark.nops }))
+        .collect();
+    let json = json!({
+        "exit": cpc.exit_code(),
+        "frames": cpc.frames(),
+        "nops": cpc.nops(),
+        "output": cpc.output_text(),
+        "marks": marks,
+        "late_frames": cpc.late_frames(),
+        "faults": Vec::from_iter(cpc.fault().map(fault_json)),
+    });
+    Report::new(json, "").with_exit(exit)
+}
+
+fn fault_json(fault: &Fault) -> Value {
+    let mut json = location_json(&fault.location);
+    json["kind"] = fault.kind.name().into();
+    json["message"] = fault.message.as_str().into();
+    json["backtrace"] = fault
+        .backtrace
+        .iter()
+        .take(BACKTRACE_DEPTH)
+        .map(location_json)
+        .collect();
+    json
+}
+
+fn location_json(location: &Location) -> Value {
+    json!({
+        "address": location.address,
+        "function": location.function,
+        "file": location.file,
+        "line": location.line,
+    })
+}
