@@ -5,6 +5,7 @@ mod error;
 mod flow;
 mod index;
 mod ir;
+mod opt;
 mod options;
 
 pub use error::Error;

@@ -1,0 +1,3 @@
+//! Passes on loops.
+
+pub mod induction;

@@ -1,0 +1,63 @@
+//! All the passes together, against the interpreter.
+
+use super::run_and_watch;
+use super::testing::{Outcome, Random, generate, interpret};
+use crate::Goal;
+use crate::ir::*;
+
+fn outcomes(module: &Module, inputs: &[[u128; 3]]) -> Result<Vec<Outcome>, String> {
+    module.verify()?;
+    (inputs
+        .iter()
+        .map(|input| interpret(module, FunctionId(0), input)))
+    .collect()
+}
+
+fn assert_expanded(function: &Function) {
+    use Binary::*;
+    assert_eq!(function.cfg().order.len(), function.blocks.len());
+    for block in &function.blocks {
+        assert!(!matches!(block.exit, Exit::Switch { .. }), "{function}");
+        for each in &block.instructions {
+            let is_left = match each.op {
+                Op::Binary(Shl | LShr | AShr, a, count, _) => {
+                    (count.as_int()).is_none_or(|count| count >= 8 * u128::from(function.width(a)))
+                }
+                Op::Binary(binary, ..) => !matches!(binary, Add | Sub | And | Or | Xor),
+                Op::Unary(unary, _) => unary != Unary::SwapBytes,
+                Op::Select(..) | Op::Copy { .. } | Op::Fill { .. } => true,
+                _ => false,
+            };
+            assert!(!is_left, "`{}` is left in\n{function}", each.op);
+        }
+    }
+}
+
+/// `OPT_SEEDS=100000` makes a longer run.
+#[test]
+fn every_pass_keeps_the_meaning_of_random_programs() {
+    let count = std::env::var("OPT_SEEDS").map_or(600, |count| count.parse().unwrap());
+    for seed in 0..count {
+        let mut random = Random::new(seed);
+        let mut module = generate(&mut random);
+        let inputs = [(); 4].map(|()| [1, 2, 4].map(|width| random.number(width)));
+        let expected =
+            outcomes(&module, &inputs).unwrap_or_else(|why| panic!("seed {seed}: {why}"));
+        let mut before = module.clone();
+        let goal = if seed % 4 == 0 {
+            Goal::Size
+        } else {
+            Goal::Speed
+        };
+        run_and_watch(&mut module, goal, |pass, after| {
+            let found = outcomes(after, &inputs);
+            assert!(
+                found.as_ref() == Ok(&expected),
+                "{before}\nbecame\n{after}\nseed {seed}, pass `{pass}`, inputs {inputs:?}: {}",
+                found.err().unwrap_or("another outcome".into())
+            );
+            before = after.clone();
+        });
+        module.functions.iter().for_each(assert_expanded);
+    }
+}
