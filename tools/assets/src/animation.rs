@@ -1,4 +1,4 @@
-//! A named run of frames, as an Aseprite tag gives it.
+//! A named run of frames, as an Aseprite tag or an animated tile gives it.
 
 /// Frames of a picture in the order and at the speed that they play.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -9,7 +9,7 @@ pub struct Animation {
 }
 
 impl Animation {
-    /// The tag's name.
+    /// The tag's name, or the tile's class.
     pub fn name(&self) -> &str {
         &self.name
     }

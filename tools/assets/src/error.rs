@@ -21,6 +21,11 @@ impl Error {
         }
     }
 
+    /// For an error that so far only names a place.
+    pub(crate) fn followed_by(&self, message: &str) -> Error {
+        Error::new(&self.path, self.message.clone() + message)
+    }
+
     /// The file at fault.
     pub fn path(&self) -> &Path {
         &self.path

@@ -1,4 +1,4 @@
-//! Converts pictures to Amstrad CPC data. Rustrad's asset macros and `cargo cpc asset` are built on it.
+//! Converts pictures and maps to Amstrad CPC data. Rustrad's asset macros and `cargo cpc asset` are built on it.
 //!
 //! A [`Picture`] has a file's own colours. With a [`Palette`], its own or another, it becomes a
 //! [`Bitmap`] of pens, which is cut into frames and packed into screen bytes.
@@ -26,6 +26,7 @@ mod pack;
 mod palette;
 mod picture;
 mod report;
+pub mod tiled;
 
 pub use animation::Animation;
 pub use bitmap::Bitmap;

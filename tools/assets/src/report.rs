@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use crate::{Bitmap, Mode, Palette, Picture, Result};
+use crate::tiled::{self, Level};
+use crate::{Bitmap, Mode, Palette, Picture, Result, file};
 
 /// A file converted with its own palette.
 #[derive(Clone, Debug)]
@@ -17,26 +18,48 @@ pub struct Report {
     pub pens: usize,
     /// The colour of each pen.
     pub palette: Palette,
-    /// Its size as plain screen data.
+    /// Its size as plain screen data; for a map, that of its tiles and cells.
     pub bytes: usize,
     bitmap: Bitmap,
 }
 
-/// Converts a file as the macros would, given no palette.
+/// Converts a picture or a Tiled map as the macros would, given no palette.
 pub fn inspect(path: impl AsRef<Path>, mode: Mode) -> Result<Report> {
-    let picture = Picture::load(path)?;
+    let path = path.as_ref();
+    let contents = file::read(path)?;
+    let level = tiled::is_document(&contents)
+        .then(|| Level::load(path))
+        .transpose()?;
+    let picture = match &level {
+        Some(level) => level.tiles.clone(),
+        None => Picture::decode(path, &contents)?,
+    };
     let palette = picture.palette(mode)?;
-    let bitmap = picture.to_bitmap(&palette)?;
-    let (width, height) = (bitmap.width(), bitmap.height());
+    let mut bitmap = picture.to_bitmap(&palette)?;
     let pens = pixels(&bitmap).flatten().collect::<BTreeSet<u8>>().len();
-    let bytes = bitmap.width_in_bytes(mode) * height;
+    let mut bytes = bitmap.width_in_bytes(mode) * bitmap.height();
+    if let Some(level) = &level {
+        bytes += level.cells.len();
+        bitmap = lay_out(level, &bitmap);
+    }
     Ok(Report {
-        width,
-        height,
+        width: bitmap.width(),
+        height: bitmap.height(),
         pens,
         palette,
         bytes,
         bitmap,
+    })
+}
+
+/// A whole level, drawn with these tiles. They are solid on the CPC, so their clear pixels are pen 0.
+fn lay_out(level: &Level, tiles: &Bitmap) -> Bitmap {
+    let (width, height) = level.tile_size;
+    Bitmap::from_fn(level.columns * width, level.rows * height, |x, y| {
+        let tile = usize::from(level.cells[y / height * level.columns + x / width]);
+        tiles
+            .pixel(tile * width + x % width, y % height)
+            .or(Some(0))
     })
 }
 

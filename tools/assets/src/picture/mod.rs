@@ -1,6 +1,7 @@
 //! A picture as its file has it, before it has pens.
 
 mod aseprite;
+mod compose;
 mod pens;
 mod png;
 
@@ -17,7 +18,7 @@ pub const MAX_PIXELS: usize = 1 << 20;
 const SOLID_ALPHA: u8 = 128;
 
 /// A solid pixel.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Paint {
     rgb: Rgb,
     /// Its entry in the file's colour table, if the file has one.
@@ -43,7 +44,8 @@ pub struct Picture {
     pixels: Vec<Option<Paint>>,
     /// The file's colour table, or nothing. `None` is a clear entry.
     table: Vec<Option<Rgb>>,
-    frame_width: Option<usize>,
+    /// What errors call each of its frames, which lie side by side; nothing if it has none.
+    frame_names: Vec<String>,
     animations: Vec<Animation>,
 }
 
@@ -87,7 +89,7 @@ impl Picture {
 
     /// The width and height of one frame, if the file has frames of its own.
     pub fn frame_size(&self) -> Option<(usize, usize)> {
-        self.frame_width.map(|width| (width, self.height))
+        Some((self.width.checked_div(self.frame_names.len())?, self.height))
     }
 
     /// The file's tags.

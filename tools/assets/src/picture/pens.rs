@@ -111,11 +111,11 @@ impl Picture {
         uses
     }
 
-    /// Where a paint program shows this pixel. Aseprite counts frames from 1.
+    /// Where a paint program shows this pixel.
     fn place(&self, pixel: usize) -> String {
         let (x, y) = (pixel % self.width, pixel / self.width);
-        match self.frame_width {
-            Some(width) => format!("({}, {y}) of frame {}", x % width, x / width + 1),
+        match self.frame_size() {
+            Some((width, _)) => format!("({}, {y}) of {}", x % width, self.frame_names[x / width]),
             None => format!("({x}, {y})"),
         }
     }

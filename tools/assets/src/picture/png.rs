@@ -74,7 +74,7 @@ pub(super) fn decode(path: &Path, bytes: &[u8]) -> Result<Picture> {
         height,
         pixels,
         table,
-        frame_width: None,
+        frame_names: Vec::new(),
         animations: Vec::new(),
     })
 }

@@ -60,7 +60,10 @@ fn flatten(path: &Path, file: &RawFile<'_>) -> std::result::Result<Picture, Stri
             .iter()
             .map(|&entry| Paint::new(entry, None).map(|paint| paint.rgb))
             .collect(),
-        frame_width: Some(frame_width),
+        // Aseprite counts from 1.
+        frame_names: (1..=frames.len())
+            .map(|number| format!("frame {number}"))
+            .collect(),
         animations: tags::animations(file)?,
     })
 }
