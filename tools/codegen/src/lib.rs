@@ -5,8 +5,11 @@ mod error;
 mod flow;
 mod index;
 mod ir;
+mod llvm;
+mod lower;
 mod opt;
 mod options;
+mod program;
 
 pub use error::Error;
 pub use options::{Goal, Options, Output, Stack};

@@ -1,0 +1,95 @@
+//! Turns LLVM IR into the middle IR, taking only what the global assembly can reach.
+
+pub mod asm_text;
+mod builder;
+mod call;
+mod data;
+mod float;
+mod function;
+mod global_asm;
+mod inline_asm;
+mod integer;
+mod intrinsic;
+mod memory;
+mod names;
+mod overflow;
+mod places;
+mod shape;
+mod symbols;
+#[cfg(test)]
+mod tests;
+mod traps;
+mod wide;
+
+use std::cell::OnceCell;
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+use crate::Error;
+use crate::ir::{ExternalId, Module, Operand, PlaceId};
+use crate::llvm::{Result, Source};
+use global_asm::GlobalAsm;
+use names::Names;
+use places::Places;
+use symbols::Pending;
+
+/// A module of LLVM IR: the program is 0, and the libraries follow.
+type Unit = usize;
+const PROGRAM: Unit = 0;
+
+/// Lowers `program`. A library is read only if the program needs something that it lacks.
+pub fn lower(program: &str, libraries: &[&str]) -> std::result::Result<Module, Error> {
+    let texts = [program].into_iter().chain(libraries.iter().copied());
+    let units: Vec<_> = texts.map(|text| (text, OnceCell::new())).collect();
+    let mut lowering = Lowering {
+        units: &units,
+        ..Lowering::default()
+    };
+    lowering.run().map_err(Error::new)?;
+    Ok(lowering.module)
+}
+
+/// The module so far, and what is known of the text that it comes from.
+#[derive(Default)]
+struct Lowering<'s, 'a> {
+    units: &'s [(&'a str, OnceCell<Result<Source<'a>>>)],
+    module: Module,
+    addresses: FxHashMap<(Unit, &'a str), Operand>,
+    externals: FxHashMap<String, ExternalId>,
+    /// What has been named and is yet to be lowered.
+    pending: VecDeque<Pending<'a>>,
+    /// Where the work is now, for what it names to remember.
+    place: Option<PlaceId>,
+    names: Names,
+    places: Places,
+    global_asm: GlobalAsm,
+    /// Whether a function does nothing but panic.
+    traps: FxHashMap<(Unit, &'a str), bool>,
+}
+
+impl<'s, 'a> Lowering<'s, 'a> {
+    fn source(&self, unit: Unit) -> Result<&'s Source<'a>> {
+        let (text, source) = &self.units[unit];
+        let source = source.get_or_init(|| Source::index(text)).as_ref();
+        source.map_err(|cause| format!("the LLVM IR cannot be read: {cause}"))
+    }
+
+    fn run(&mut self) -> Result<()> {
+        self.global_asm = GlobalAsm::split(&self.source(PROGRAM)?.asm)?;
+        self.lower_reached()?;
+        self.keep_used_statics()?;
+        self.lower_reached()?;
+        self.finish_global_asm()
+    }
+
+    fn lower_reached(&mut self) -> Result<()> {
+        loop {
+            self.lower_wanted_global_asm()?;
+            match self.pending.pop_front() {
+                Some(pending) => self.lower_pending(pending)?,
+                None => return Ok(()),
+            }
+        }
+    }
+}

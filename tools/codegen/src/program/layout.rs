@@ -1,0 +1,255 @@
+//! Gives every object its place in memory.
+
+use std::collections::BTreeMap;
+
+use super::CallGraph;
+use super::frames::Frames;
+use super::origins::Origins;
+use super::pack::{PAGE, Piece, pack};
+use super::pages::{Heat, heat, use_known_addresses};
+use super::reach::Reach;
+use super::stack::move_to_stack;
+use crate::ir::{
+    ExternalId, FunctionId, Global, GlobalId, Module, Op, Operand, PagePlace, Storage, Symbol,
+};
+use crate::{Error, Goal};
+
+/// An object whose addresses are computed less often than this in a run gets no page.
+const HOT: f32 = 16.0;
+
+/// The data of a program, section by section.
+#[derive(Debug, Default)]
+pub struct Layout {
+    pub(super) areas: Vec<Area>,
+}
+
+/// Objects at fixed distances from one another.
+#[derive(Debug, Default)]
+pub(super) struct Area {
+    pub section: String,
+    pub align: u32,
+    /// Its start, if anything is known by its distance from that.
+    pub label: Option<ExternalId>,
+    /// The bytes at its start that `frames` share.
+    pub frames_size: u32,
+    pub frames: Vec<(GlobalId, u32)>,
+    /// With their offsets, in order.
+    pub objects: Vec<(GlobalId, u32)>,
+}
+
+/// Afterwards a function's static locals are one [`Global`], so two globals that it can use at once
+/// never overlap.
+pub fn lay_out(module: &mut Module, graph: &CallGraph, goal: Goal) -> Result<Layout, Error> {
+    for (id, locals) in locals_of(module, &Reach::new(module))
+        .into_iter()
+        .enumerate()
+    {
+        if graph.info[id].is_reentrant() && !locals.is_empty() {
+            move_to_stack(&mut module.functions[id], &module.globals, &locals)?;
+        }
+    }
+    let reach = Reach::new(module);
+    let origins = Origins::new(module, &reach);
+    let heat = match goal {
+        Goal::Speed => heat(module, graph, &origins),
+        Goal::Size => vec![Heat::default(); module.globals.len()],
+    };
+    let mut layout = Layout::default();
+    layout.place(module, graph, &reach, &heat)?;
+    for id in reach.functions() {
+        use_known_addresses(module, &origins, id);
+    }
+    layout.merge_frames(module);
+    Ok(layout)
+}
+
+fn used_globals(reach: &Reach) -> impl Iterator<Item = GlobalId> {
+    reach.symbols.iter().filter_map(|symbol| match symbol {
+        Symbol::Global(id) => Some(*id),
+        _ => None,
+    })
+}
+
+/// The locals in use of each function, sorted.
+fn locals_of(module: &Module, reach: &Reach) -> Vec<Vec<GlobalId>> {
+    let mut locals = vec![Vec::new(); module.functions.len()];
+    for id in used_globals(reach) {
+        if let Storage::Frame(owner) = module.globals[id].storage {
+            locals[owner].push(id);
+        }
+    }
+    locals
+}
+
+fn piece(module: &Module, heat: &[Heat], id: GlobalId) -> Piece {
+    let (global, heat) = (&module.globals[id], heat[id.index()]);
+    let is_hot = heat.total >= HOT && global.section.is_none();
+    Piece {
+        id,
+        size: global.size.into(),
+        align: global.align.into(),
+        heat: if is_hot { heat.total } else { 0.0 },
+        indexed: heat.indexed >= HOT,
+    }
+}
+
+const CONSTANTS: &str = ".rodata.constants";
+const VARIABLES: &str = ".data.variables";
+const ZEROED: &str = ".bss.variables";
+
+fn section_of(global: &Global) -> &str {
+    match global.storage {
+        _ if let Some(section) = &global.section => section,
+        Storage::Constant => CONSTANTS,
+        _ if global.bytes.is_empty() => ZEROED,
+        _ => VARIABLES,
+    }
+}
+
+impl Layout {
+    fn place(
+        &mut self,
+        module: &mut Module,
+        graph: &CallGraph,
+        reach: &Reach,
+        heat: &[Heat],
+    ) -> Result<(), Error> {
+        let pieces =
+            |ids: Vec<GlobalId>| ids.into_iter().map(|id| piece(module, heat, id)).collect();
+        let locals: Vec<Vec<Piece>> = locals_of(module, reach).into_iter().map(pieces).collect();
+        let frames = Frames::new(module, graph, &locals);
+        let mut sections: BTreeMap<String, Vec<Piece>> =
+            BTreeMap::from([(ZEROED.into(), Vec::new())]);
+        for id in used_globals(reach) {
+            if !matches!(module.globals[id].storage, Storage::Frame(_)) {
+                let section = sections.entry(section_of(&module.globals[id]).to_owned());
+                section.or_default().push(piece(module, heat, id));
+            }
+        }
+        let locals = locals.concat();
+        for (section, pieces) in sections {
+            let mut area = Area {
+                section,
+                ..Area::default()
+            };
+            if area.section == ZEROED {
+                (area.frames, area.frames_size) = (frames.locals.clone(), frames.size);
+                self.fill(module, area, &locals, pieces)?;
+            } else {
+                self.fill(module, area, &[], pieces)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn fill(
+        &mut self,
+        module: &mut Module,
+        mut area: Area,
+        locals: &[Piece],
+        mut pieces: Vec<Piece>,
+    ) -> Result<(), Error> {
+        let all = || locals.iter().chain(&pieces);
+        let Some(align) = all().map(|piece| piece.align).max() else {
+            return Ok(());
+        };
+        area.align = if all().any(Piece::wants_page) {
+            align.max(PAGE)
+        } else {
+            align
+        };
+        area.objects = pack(&mut pieces, area.frames_size);
+        let end_of = |&(id, offset): &(GlobalId, u32)| offset + u32::from(module.globals[id].size);
+        let mut end = area.objects.last().map_or(area.frames_size, end_of);
+        pieces.sort_by_key(|piece| (std::cmp::Reverse(piece.align), piece.id));
+        while !pieces.is_empty() {
+            // What fits in the gap before the most aligned piece goes first.
+            let boundary = pieces[0].first_fit(end);
+            let fits = |piece: &Piece| piece.first_fit(end) + piece.size <= boundary;
+            let filler = (boundary > end)
+                .then(|| pieces.iter().position(fits))
+                .flatten();
+            let piece = pieces.remove(filler.unwrap_or(0));
+            area.objects.push((piece.id, piece.first_fit(end)));
+            end = piece.first_fit(end) + piece.size;
+        }
+        if end > u32::from(u16::MAX) {
+            return Err(too_big(module, &area, end));
+        }
+        if area.align >= PAGE || !area.frames.is_empty() {
+            let label = ExternalId::at(module.externals.len());
+            module.externals.push(format!("__area{}", area.section));
+            area.label = Some(label);
+            for &(id, offset) in area.frames.iter().chain(&area.objects) {
+                let place = PagePlace {
+                    area: label,
+                    offset: offset as u16,
+                };
+                module.globals[id].page = (area.align >= PAGE).then_some(place);
+            }
+        }
+        self.areas.push(area);
+        Ok(())
+    }
+
+    /// Makes the lowest local of each function stand for all of them, and drops the markers.
+    fn merge_frames(&mut self, module: &mut Module) {
+        let mut moved: Vec<Option<(GlobalId, u16)>> = vec![None; module.globals.len()];
+        for area in &mut self.areas {
+            let mut lowest: BTreeMap<FunctionId, (GlobalId, u32)> = BTreeMap::new();
+            area.frames.sort_by_key(|&(id, offset)| (offset, id));
+            for &(id, offset) in &area.frames {
+                let Storage::Frame(owner) = module.globals[id].storage else {
+                    continue;
+                };
+                let (frame, start) = *lowest.entry(owner).or_insert((id, offset));
+                let distance = (offset - start) as u16;
+                moved[id] = Some((frame, distance));
+                let size = module.globals[frame]
+                    .size
+                    .max(distance + module.globals[id].size);
+                module.globals[frame].size = size;
+                module.globals[frame].name =
+                    format!("{}::{{locals}}", module.functions[owner].name);
+            }
+            area.frames = lowest.into_values().collect();
+        }
+        for block in module
+            .functions
+            .iter_mut()
+            .flat_map(|function| &mut function.blocks)
+        {
+            block
+                .instructions
+                .retain(|it| !matches!(it.op, Op::LifetimeStart(_) | Op::LifetimeEnd(_)));
+            for operand in block.operands_mut() {
+                if let Operand::Address(Symbol::Global(id), offset) = *operand
+                    && let Some((frame, distance)) = moved[id]
+                {
+                    *operand =
+                        Operand::Address(Symbol::Global(frame), offset.wrapping_add(distance));
+                }
+            }
+        }
+    }
+}
+
+fn too_big(module: &Module, area: &Area, size: u32) -> Error {
+    let mut globals: Vec<_> = area
+        .frames
+        .iter()
+        .chain(&area.objects)
+        .map(|it| &module.globals[it.0])
+        .collect();
+    globals.sort_by_key(|global| std::cmp::Reverse(global.size));
+    let largest = globals
+        .iter()
+        .take(5)
+        .map(|it| format!("\n  {:>5}  {}", it.size, it.name));
+    Error::new(format!(
+        "the program does not fit in memory: its data in {} alone takes {size} bytes, most of all{}\n\
+         help: make these smaller",
+        area.section,
+        largest.collect::<String>()
+    ))
+}
