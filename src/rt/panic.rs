@@ -5,9 +5,11 @@ crate::z80_global_asm!(include_str!("../../asm/rest.asm"));
 
 #[cfg(cpc)]
 #[panic_handler]
-fn panic(_: &core::panic::PanicInfo) -> ! {
+fn panic(info: &core::panic::PanicInfo) -> ! {
     unsafe extern "C" {
-        safe fn __trap() -> !;
+        safe fn __trap(message: *const u8, length: usize) -> !;
     }
-    __trap()
+    // The arguments are never passed: they keep the message in the IR, for the back end to read.
+    let message = info.message().as_str().unwrap_or_default();
+    __trap(message.as_ptr(), message.len())
 }

@@ -133,6 +133,8 @@ pub struct Access {
     pub volatile: bool,
     /// Every byte accessed has the high address byte of `base`.
     pub same_page: bool,
+    /// A load of the method that lies this far into some vtable.
+    pub vtable_slot: Option<u8>,
 }
 
 /// What a call goes to.

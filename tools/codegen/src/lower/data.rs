@@ -1,7 +1,7 @@
 //! Constants, and the first values of statics.
 
 use super::builder::{leaves, low_bits, width_of};
-use super::memory::{Step, steps};
+use super::memory::{Distance, distances};
 use super::{Lowering, Unit};
 use crate::ir::{GlobalId, Operand};
 use crate::llvm::{Kind, Result, Type, Typed, Value};
@@ -82,11 +82,13 @@ impl<'a> Lowering<'_, 'a> {
                 Value::Bits(bits) => (left, bits.wrapping_neg()),
                 _ => return Ok(None),
             },
-            Kind::ElementPointer(_, element, base, indices) => match steps(element, indices)?[..] {
-                [] => (base, 0),
-                [Step::Fixed(bytes)] => (base, u128::from(bytes)),
-                _ => return Ok(None),
-            },
+            Kind::ElementPointer(_, element, base, indices) => {
+                match distances(element, indices)?[..] {
+                    [] => (base, 0),
+                    [Distance::Fixed(bytes)] => (base, u128::from(bytes)),
+                    _ => return Ok(None),
+                }
+            }
             _ => return Ok(None),
         };
         Ok(match self.constant(unit, base)? {

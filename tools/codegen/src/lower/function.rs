@@ -121,7 +121,7 @@ impl<'a> Builder<'_, '_, 'a> {
                         .collect()
                 }
                 Kind::Load(flags, ordering, ty, pointer) => {
-                    let results = self.load(*flags, *ordering, ty, pointer)?;
+                    let results = self.load(*flags, *ordering, ty, pointer, step.vtable_slot)?;
                     self.promise_loaded(instruction, &results, ty)?;
                     results
                 }
@@ -242,7 +242,9 @@ impl<'a> Builder<'_, '_, 'a> {
                 .ok_or("a block is missing")
         };
         Ok(match &step.instruction.kind {
-            Kind::Call(call) if step.is_panic => Exit::Trap(self.lowering.panic_reason(call)),
+            Kind::Call(call) if step.is_panic => {
+                Exit::Trap(self.lowering.explain_panic(self.unit, call)?)
+            }
             Kind::Jump(label) => Exit::Jump(block(label)?),
             Kind::Branch(_, if_true, if_false) if if_true == if_false => {
                 Exit::Jump(block(if_true)?)

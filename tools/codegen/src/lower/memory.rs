@@ -7,14 +7,14 @@ use crate::ir::{Access, Asm, AsmPiece, Binary, Facts, Op, Operand, Storage, Symb
 use crate::llvm::{Flags, Ordering, Result, Type, Typed, Value};
 
 /// A part of the distance that a `getelementptr` goes.
-pub enum Step<'t, 'a> {
+pub enum Distance<'t, 'a> {
     Fixed(u16),
     /// An index, and the size of what it counts.
     Scaled(&'t Typed<'a>, u16),
 }
 
-pub fn steps<'t, 'a>(mut ty: &Type, indices: &'t [Typed<'a>]) -> Result<Vec<Step<'t, 'a>>> {
-    let mut steps = Vec::new();
+pub fn distances<'t, 'a>(mut ty: &Type, indices: &'t [Typed<'a>]) -> Result<Vec<Distance<'t, 'a>>> {
+    let mut distances = Vec::new();
     for (depth, index) in indices.iter().enumerate() {
         let number = match index.value {
             Value::Bits(number) => Some(number),
@@ -31,18 +31,18 @@ pub fn steps<'t, 'a>(mut ty: &Type, indices: &'t [Typed<'a>]) -> Result<Vec<Step
                 ty = element;
             }
             let Some(number) = number else {
-                steps.push(Step::Scaled(index, ty.size() as u16));
+                distances.push(Distance::Scaled(index, ty.size() as u16));
                 continue;
             };
             (number as u16).wrapping_mul(ty.size() as u16)
         };
-        match steps.last_mut() {
-            Some(Step::Fixed(sum)) => *sum = sum.wrapping_add(distance),
+        match distances.last_mut() {
+            Some(Distance::Fixed(sum)) => *sum = sum.wrapping_add(distance),
             _ if distance == 0 => {}
-            _ => steps.push(Step::Fixed(distance)),
+            _ => distances.push(Distance::Fixed(distance)),
         }
     }
-    Ok(steps)
+    Ok(distances)
 }
 
 /// Runs the lines between them with interrupts off. An NMOS Z80 reads the flag as off if it takes
@@ -82,11 +82,11 @@ impl<'a> Builder<'_, '_, 'a> {
             no_signed_wrap: flags.in_bounds,
             ..Facts::default()
         };
-        for step in steps(element, indices)? {
+        for step in distances(element, indices)? {
             let word = |number: u16| Operand::Int(number.into(), 2);
             let distance = match step {
-                Step::Fixed(bytes) => word(bytes),
-                Step::Scaled(index, size) => {
+                Distance::Fixed(bytes) => word(bytes),
+                Distance::Scaled(index, size) => {
                     let index = self.sized(index)?;
                     let index = self.extend(index, 2, true);
                     match size {
@@ -121,6 +121,7 @@ impl<'a> Builder<'_, '_, 'a> {
         ordering: Ordering,
         ty: &Type,
         pointer: &Typed<'a>,
+        vtable_slot: Option<u8>,
     ) -> Result<Vec<Operand>> {
         let base = self.pointer(pointer)?;
         if is_torn(ordering, ty)? {
@@ -128,10 +129,11 @@ impl<'a> Builder<'_, '_, 'a> {
         }
         let mut results = Vec::new();
         for leaf in leaves(ty)? {
-            let loaded = self.emit(
-                Op::Load(access(base, leaf.offset, flags, ordering)),
-                leaf.width,
-            );
+            let access = Access {
+                vtable_slot,
+                ..access(base, leaf.offset, flags, ordering)
+            };
+            let loaded = self.emit(Op::Load(access), leaf.width);
             results.push(self.clear_spare(loaded, leaf.bits));
         }
         if ordering == Ordering::Barrier {

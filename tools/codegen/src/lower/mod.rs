@@ -14,6 +14,7 @@ mod memory;
 mod names;
 mod overflow;
 mod places;
+mod reasons;
 mod shape;
 mod symbols;
 #[cfg(test)]

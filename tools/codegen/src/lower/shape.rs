@@ -7,11 +7,12 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::memory::{Distance, distances};
 use super::traps::local_under;
 use super::{Lowering, Unit};
 use crate::flow::Cfg;
 use crate::ir::BlockId;
-use crate::llvm::{Body, Instruction, Kind, Ordering, Result, Typed, Value};
+use crate::llvm::{Body, Instruction, Kind, Ordering, Result, Type, Typed, Value};
 
 /// The blocks that can run, each after those that dominate it.
 pub struct Shape<'b, 'a> {
@@ -28,6 +29,8 @@ pub struct Step<'b, 'a> {
     pub is_needed: bool,
     /// It feeds a `freeze`, so its result must mean something even if a promise is broken.
     pub is_frozen: bool,
+    /// It loads a method from this far into a vtable.
+    pub vtable_slot: Option<u8>,
 }
 
 impl<'a> Lowering<'_, 'a> {
@@ -83,6 +86,7 @@ impl<'a> Lowering<'_, 'a> {
                 is_panic,
                 is_needed: false,
                 is_frozen: false,
+                vtable_slot: None,
             });
             if is_panic {
                 break;
@@ -136,6 +140,36 @@ fn role<'k, 'a>(kind: &'k Kind<'a>) -> Role<'k, 'a> {
     }
 }
 
+/// rustc marks its loads from vtables, and no others of a pointer, as invariant.
+fn vtable_slot<'k, 'a: 'k>(
+    load: &Instruction<'a>,
+    definition: impl Fn(&'a str) -> Option<&'k Kind<'a>>,
+) -> Option<u8> {
+    let defining = |pointer: &Typed<'a>| match pointer.value {
+        Value::Local(name) => definition(name),
+        _ => None,
+    };
+    let Kind::Load(_, _, Type::Pointer, pointer) = &load.kind else {
+        return None;
+    };
+    load.attachment("invariant.load")?;
+    match defining(pointer) {
+        None | Some(Kind::Load(..) | Kind::Extract(..))
+            if matches!(pointer.value, Value::Local(_)) =>
+        {
+            Some(0)
+        }
+        Some(Kind::ElementPointer(_, element, vtable, indices)) => {
+            match (defining(vtable), &distances(element, indices).ok()?[..]) {
+                (Some(Kind::ElementPointer(..)), _) => None,
+                (_, &[Distance::Fixed(slot)]) => slot.try_into().ok(),
+                _ => None,
+            }
+        }
+        _ => None,
+    }
+}
+
 impl Shape<'_, '_> {
     fn mark(&mut self) {
         let instructions: Vec<_> = self.steps.iter().map(|step| step.instruction).collect();
@@ -151,6 +185,10 @@ impl Shape<'_, '_> {
                 }
             });
         };
+
+        for step in &mut self.steps {
+            step.vtable_slot = vtable_slot(step.instruction, kind_of);
+        }
 
         // A write to a local is needed once something else needs the local's address.
         let mut writes: FxHashMap<usize, Vec<usize>> = FxHashMap::default();

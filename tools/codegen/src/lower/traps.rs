@@ -10,72 +10,9 @@ use crate::llvm::{Body, Call, Item, Kind, Ordering, Result, Typed, Value};
 /// The standard library's panics call one another no deeper than this.
 const DEEPEST: u32 = 16;
 
-/// The reason that each of the standard library's panics stands for, by the end of its name.
-const REASONS: &[(&str, &str)] = &[
-    ("panic_bounds_check", "index out of bounds"),
-    ("div_by_zero", "attempt to divide by zero"),
-    (
-        "rem_by_zero",
-        "attempt to calculate the remainder with a divisor of zero",
-    ),
-    ("add_overflow", "attempt to add with overflow"),
-    ("sub_overflow", "attempt to subtract with overflow"),
-    ("mul_overflow", "attempt to multiply with overflow"),
-    ("div_overflow", "attempt to divide with overflow"),
-    (
-        "rem_overflow",
-        "attempt to calculate the remainder with overflow",
-    ),
-    ("neg_overflow", "attempt to negate with overflow"),
-    ("shl_overflow", "attempt to shift left with overflow"),
-    ("shr_overflow", "attempt to shift right with overflow"),
-    ("async_fn_resumed", "`async fn` resumed after completion"),
-    (
-        "option::unwrap_failed",
-        "called `Option::unwrap()` on a `None` value",
-    ),
-    (
-        "option::expect_failed",
-        "called `Option::expect()` on a `None` value",
-    ),
-    (
-        "result::unwrap_failed",
-        "unwrapped the wrong variant of a `Result`",
-    ),
-    ("assert_failed", "assertion failed"),
-    ("assert_matches_failed", "assertion failed"),
-    ("slice_index_fail", "range out of bounds for a slice"),
-    (
-        "slice_error_fail",
-        "range out of bounds for a string, or inside a character",
-    ),
-    ("len_mismatch_fail", "the two slices differ in length"),
-    ("panic_already_borrowed", "RefCell already borrowed"),
-    (
-        "panic_already_mutably_borrowed",
-        "RefCell already mutably borrowed",
-    ),
-    (
-        "panic_for_nonpositive_argument",
-        "argument of integer logarithm must be positive",
-    ),
-    (
-        "panic_for_negative_argument",
-        "argument of integer square root cannot be negative",
-    ),
-    (
-        "panic_on_ord_violation",
-        "the comparison is not a total order",
-    ),
-    (
-        "panic_misaligned_pointer_dereference",
-        "misaligned pointer dereference",
-    ),
-    ("panic_null_pointer_dereference", "null pointer dereference"),
-    ("capacity_overflow", "capacity overflow"),
-    ("handle_alloc_error", "memory allocation failed"),
-    ("raw_vec::handle_error", "memory allocation failed"),
-];
+pub fn is_library_function(name: &str) -> bool {
+    matches!(crate_of(&readable(name)), "core" | "alloc" | "__rustc")
+}
 
 fn is_trap_itself(name: &str) -> bool {
     matches!(
@@ -91,7 +28,6 @@ impl<'a> Lowering<'_, 'a> {
             .map_or(Ok(false), |name| self.only_traps(unit, name, 0))
     }
 
-    /// Other crates' functions are compiled, so that their own line is the one reported.
     fn only_traps(&mut self, unit: Unit, name: &'a str, depth: u32) -> Result<bool> {
         if is_trap_itself(name) {
             return Ok(true);
@@ -104,10 +40,12 @@ impl<'a> Lowering<'_, 'a> {
         let Some((_, Item::Function { body, .. })) = source.item(name) else {
             return Ok(false);
         };
-        let traps = depth < DEEPEST
-            && !body.contains("\n  ret ")
-            && matches!(crate_of(&readable(name)), "core" | "alloc" | "__rustc")
-            && self.body_only_traps(unit, &source.body(body)?, depth)?;
+        let traps = depth < DEEPEST && !body.contains("\n  ret ") && {
+            // Any other function with branches is compiled, so that each of its panics is told apart.
+            let body = source.body(body)?;
+            (body.blocks.len() == 1 || is_library_function(name))
+                && self.body_only_traps(unit, &body, depth)?
+        };
         self.traps.insert((unit, name), traps);
         Ok(traps)
     }
@@ -154,13 +92,6 @@ impl<'a> Lowering<'_, 'a> {
                 .is_ok_and(|it| it.attributes.read_only),
             _ => false,
         })
-    }
-
-    pub(super) fn panic_reason(&self, call: &Call<'a>) -> Option<String> {
-        let path = readable(call.callee()?);
-        let path = path.split("::<").next().unwrap_or(&path);
-        let known = REASONS.iter().find(|(end, _)| path.ends_with(end));
-        known.map(|(_, reason)| (*reason).to_owned())
     }
 }
 

@@ -5,6 +5,7 @@ mod components;
 mod frames;
 mod layout;
 mod lifetimes;
+mod open_calls;
 mod origins;
 mod pack;
 mod pages;

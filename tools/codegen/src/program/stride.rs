@@ -36,7 +36,7 @@ impl<'f> Definitions<'f> {
         Self { function, ops }
     }
 
-    fn op(&self, operand: Operand) -> Option<&'f Op> {
+    pub fn op(&self, operand: Operand) -> Option<&'f Op> {
         self.ops[operand.as_value()?]
     }
 

@@ -1,0 +1,193 @@
+//! What calls through pointers, calls to assembly and blocks of assembly may enter.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::origins::Origins;
+use super::reach::{Reach, add_with_contents, as_function, is_interrupt_root, named_in, returns};
+use super::stride::Definitions;
+use crate::ir::{
+    Access, AsmPiece, AsmText, Callee, Function, FunctionId, Instruction, Module, Op, Operand,
+    Symbol,
+};
+use crate::lower::asm_text::{Word, words};
+
+/// Tells a function's open calls apart by what the layout leaves unchanged.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Site {
+    /// The pointer, and the widths of the arguments.
+    Pointer(Operand, Vec<u8>),
+    External(Symbol),
+    Asm(AsmText),
+}
+
+pub fn site(function: &Function, op: &Op) -> Option<Site> {
+    match op {
+        Op::Call(Callee::Indirect(pointer), arguments) => Some(Site::Pointer(
+            *pointer,
+            arguments.iter().map(|&it| function.width(it)).collect(),
+        )),
+        Op::Call(Callee::Direct(symbol @ Symbol::External(_)), _) => Some(Site::External(*symbol)),
+        Op::Asm(asm) => Some(Site::Asm(asm.text.clone())),
+        _ => None,
+    }
+}
+
+pub fn instructions(function: &Function) -> impl Iterator<Item = &Instruction> {
+    function.blocks.iter().flat_map(|block| &block.instructions)
+}
+
+pub fn open_calls(
+    module: &Module,
+    reach: &Reach,
+) -> FxHashMap<(FunctionId, Site), Vec<FunctionId>> {
+    Resolver::new(module, reach).open_calls()
+}
+
+fn words_of(text: &AsmText) -> impl Iterator<Item = Word<'_>> {
+    text.pieces.iter().flat_map(|piece| match piece {
+        AsmPiece::Text(text) => words(text),
+        AsmPiece::Address(..) => Vec::new(),
+    })
+}
+
+/// Assembly may enter what it names, and what it is handed.
+struct Resolver<'m> {
+    module: &'m Module,
+    reach: &'m Reach,
+    origins: Origins,
+    /// What global assembly names, and so may enter when it is called.
+    callbacks: BTreeSet<Symbol>,
+    /// What the start-up code jumps to, and nothing else does.
+    entries: BTreeSet<Symbol>,
+    exports: FxHashSet<&'m str>,
+    /// Each address in the program's data, and how far into its object it lies.
+    slots: FxHashSet<(u16, Symbol)>,
+}
+
+impl<'m> Resolver<'m> {
+    fn new(module: &'m Module, reach: &'m Reach) -> Self {
+        let exported = |text| words_of(text).filter(Word::is_export).map(|word| word.text);
+        let exports: FxHashSet<_> = module.global_asm.iter().flat_map(exported).collect();
+        let (mut callbacks, mut entries) = (BTreeSet::new(), BTreeSet::new());
+        for text in &module.global_asm {
+            let starts = !exports.contains("_start") || exported(text).any(|name| name == "_start");
+            for symbol in named_in(text) {
+                match as_function(symbol) {
+                    Some(id) if starts && !returns(&module.functions[id]) => {
+                        _ = entries.insert(symbol)
+                    }
+                    _ => add_with_contents(module, symbol, &mut callbacks),
+                }
+            }
+        }
+        let in_rust = |symbol: &Symbol| {
+            let mut pointers = module.globals.iter().flat_map(|global| &global.pointers);
+            let blocks = module
+                .functions
+                .iter()
+                .flat_map(|function| &function.blocks);
+            pointers.any(|pointer| pointer.1 == *symbol)
+                || blocks
+                    .flat_map(|it| it.operands())
+                    .any(|it| it == Operand::Address(*symbol, 0))
+        };
+        entries.retain(|symbol| !in_rust(symbol));
+        Self {
+            module,
+            reach,
+            origins: Origins::new(module, reach),
+            callbacks,
+            entries,
+            exports,
+            slots: module
+                .globals
+                .iter()
+                .flat_map(|it| &it.pointers)
+                .map(|it| (it.0, it.1))
+                .collect(),
+        }
+    }
+
+    fn open_calls(&self) -> FxHashMap<(FunctionId, Site), Vec<FunctionId>> {
+        let mut calls: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for id in self.reach.functions() {
+            let function = &self.module.functions[id];
+            let definitions = Definitions::new(function);
+            for instruction in instructions(function) {
+                let Some(site) = site(function, &instruction.op) else {
+                    continue;
+                };
+                let entered = self
+                    .entered(id, &site, instruction, &definitions)
+                    .into_iter()
+                    .filter_map(as_function);
+                let targets = calls.entry((id, site)).or_default();
+                targets
+                    .extend(entered.filter(|&it| !is_interrupt_root(&self.module.functions[it])));
+                targets.sort_unstable();
+                targets.dedup();
+            }
+        }
+        calls
+    }
+
+    fn entered(
+        &self,
+        caller: FunctionId,
+        site: &Site,
+        instruction: &Instruction,
+        definitions: &Definitions,
+    ) -> BTreeSet<Symbol> {
+        let origin = |operand| self.origins.of(self.module, caller, operand);
+        let is_external = |symbol: &Symbol| matches!(symbol, Symbol::External(_));
+        let mut entered = BTreeSet::new();
+        let enters_global_asm = match site {
+            Site::Pointer(pointer, widths) => {
+                let definition = definitions.op(*pointer);
+                let pointer = origin(*pointer);
+                entered.extend(pointer.spots.iter().map(|spot| spot.symbol));
+                if pointer.unknown {
+                    entered.extend(self.origins.escaped.difference(&self.entries));
+                }
+                entered.retain(|&it| as_function(it).is_none_or(|id| self.takes(id, widths)));
+                if let Some(&Op::Load(Access {
+                    vtable_slot: Some(slot),
+                    ..
+                })) = definition
+                {
+                    entered.retain(|&it| self.slots.contains(&(slot.into(), it)));
+                }
+                entered.iter().any(is_external)
+            }
+            Site::External(_) => true,
+            Site::Asm(text) => {
+                named_in(text)
+                    .for_each(|symbol| add_with_contents(self.module, symbol, &mut entered));
+                entered.iter().any(is_external)
+                    || words_of(text).any(|it| self.exports.contains(it.text))
+            }
+        };
+        if !matches!(site, Site::Pointer(..)) {
+            let handed = instruction
+                .op
+                .operands()
+                .flat_map(|operand| origin(operand).spots);
+            entered.extend(handed.map(|spot| spot.symbol));
+        }
+        if enters_global_asm {
+            entered.extend(&self.callbacks);
+        }
+        entered
+    }
+
+    fn takes(&self, id: FunctionId, widths: &[u8]) -> bool {
+        let function = &self.module.functions[id];
+        function
+            .params
+            .iter()
+            .map(|&param| &function.widths[param])
+            .eq(widths)
+    }
+}
