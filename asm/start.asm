@@ -1,6 +1,7 @@
 ; _start: take the machine from the firmware, or from a loader, and run main.
-; Leaves:     interrupts off in IM 1, both ROMs off, mode 1, the first 64 KB mapped, .bss zero
-; Cost:       about 55 NOPs, and 6 for each byte of .bss
+; Leaves:     interrupts off in IM 1, both ROMs off, mode 1, the first 64 KB mapped, .bss zero,
+;             the disc motor off
+; Cost:       about 60 NOPs, and 6 for each byte of .bss
     .section .text.start
     .global _start
     .func _start
@@ -12,6 +13,9 @@
     out (c),c
     ld bc,&F782             ; PPI port A is an output, except while the keyboard is read
     out (c),c
+    ld bc,&FA7E             ; RUN" leaves the disc motor on
+    xor a
+    out (c),a
     ld sp,__main_stack_top  ; the interrupt's stack lies above
 
     ld bc,__bss_size

@@ -4,12 +4,18 @@
 //! all that moves; see [`objects!`](crate::objects) for a first example. The two are independent,
 //! so either can be used alone.
 
+mod animation;
 mod collision;
 mod flow;
 mod maths;
 pub(crate) mod objects;
+mod path;
+mod scores;
 
+pub use animation::Animation;
 pub use collision::{Collider, Shape};
 pub use flow::{Choice, Game, MAX_PLAYERS, Outcome, Phase, Session, run};
-pub use maths::{Angle, Random};
+pub use maths::{Angle, Motion, Point3, Random};
 pub use objects::{Behaviour, Class, Flag, Handle, Kind, Layout, Object, Objects, View, World};
+pub use path::{Leg, Path};
+pub use scores::{NameEntry, Score, ScoreTable};

@@ -149,3 +149,8 @@ fn root<H: Fn(Tick) + Copy>() {
     // SAFETY: as above.
     unsafe { STATE.set(State::On) };
 }
+
+/// If interrupts are on, waits for as long as the last one taken is `band`.
+pub(crate) fn leave_band(band: Band) {
+    while STATE.get() == State::On && BAND.read() == band {}
+}

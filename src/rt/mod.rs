@@ -2,6 +2,8 @@
 
 mod asm;
 pub mod frame;
+#[cfg(any(test, all(cpc, feature = "alloc")))]
+mod heap;
 #[cfg(not(cpc))]
 pub mod host_asm;
 pub mod interrupt;

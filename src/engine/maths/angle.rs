@@ -45,6 +45,14 @@ const ARCTANGENTS: [u8; 64] = {
     table
 };
 
+/// `value` x `sine` / 127, rounded.
+#[inline(never)]
+pub(super) const fn scale(value: i8, sine: i8) -> i8 {
+    // 1 / 127 is 2 / 256 and one 128th more; bytes are free to pick out, where shifts are not.
+    let twice = value as i16 * sine as i16 * 2;
+    (twice.wrapping_add((twice >> 8) * 2).wrapping_add(128) >> 8) as i8
+}
+
 impl Angle {
     /// Towards greater `x`.
     pub const RIGHT: Self = Self(0);
@@ -66,6 +74,12 @@ impl Angle {
     #[inline(always)]
     pub const fn cos(self) -> i8 {
         Self(self.0.wrapping_add(64)).sin()
+    }
+
+    /// The step of length `length` in this direction, as `dx`, `dy`.
+    #[inline]
+    pub const fn reach(self, length: i8) -> (i8, i8) {
+        (scale(length, self.cos()), scale(length, self.sin()))
     }
 
     /// The direction of a step of `dx`, `dy`, right to within one 256th. No step at all is 0.
@@ -149,6 +163,19 @@ mod tests {
             assert_eq!(f64::from(Angle(step).sin()), (sin * 127.0).round());
             assert_eq!(f64::from(Angle(step).cos()), (cos * 127.0).round());
         }
+    }
+
+    #[test]
+    fn scaling_rounds_and_keeps_a_full_length() {
+        for (value, sine) in (-127..=127).flat_map(|a| (-127..=127).map(move |b| (a, b))) {
+            let exact = f64::from(value) * f64::from(sine) / 127.0;
+            assert!(
+                (f64::from(scale(value, sine)) - exact).abs() < 0.52,
+                "{value} {sine}"
+            );
+        }
+        assert_eq!(Angle::UP.reach(127), (0, -127));
+        assert_eq!(Angle::RIGHT.reach(-128), (-128, 0));
     }
 
     #[test]

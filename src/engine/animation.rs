@@ -1,0 +1,81 @@
+//! Choosing an object's frame as time passes.
+
+/// A run of frames, each shown for the same number of passes. Make it a `const`, so that its
+/// numbers fold into the code.
+///
+/// ```
+/// use rustrad::engine::Animation;
+///
+/// const SPIN: Animation = Animation::new(10, 4, 2);
+///
+/// assert_eq!([0, 1, 2, 7, 8].map(|pass| SPIN.frame_at(pass)), [10, 10, 11, 13, 10]);
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Animation {
+    first: u16,
+    frames: u8,
+    passes_each: u8,
+}
+
+impl Animation {
+    /// The `frames` frames from `first` on.
+    pub const fn new(first: u16, frames: u8, passes_each: u8) -> Self {
+        assert!(
+            frames > 0 && passes_each > 0,
+            "an animation cannot be empty"
+        );
+        assert!(
+            first.checked_add(frames as u16).is_some(),
+            "frames end at 65,534"
+        );
+        Self {
+            first,
+            frames,
+            passes_each,
+        }
+    }
+
+    /// The frame to start an object on.
+    pub const fn first(self) -> u16 {
+        self.first
+    }
+
+    /// The frame for a counter that objects share, so that they keep step and need no state. With
+    /// powers of two for both counts it is a shift and a mask, and stays smooth as the counter wraps.
+    #[inline(always)]
+    pub const fn frame_at(self, counter: u8) -> u16 {
+        self.first + (counter / self.passes_each % self.frames) as u16
+    }
+
+    /// Moves an object's own `frame` on by one pass; `timer` is a byte of its state that starts at 0.
+    /// Returns true as it goes back to the first frame, which is when an explosion deletes itself.
+    #[inline(always)]
+    pub const fn advance(self, frame: &mut u16, timer: &mut u8) -> bool {
+        *timer = timer.wrapping_add(1);
+        if *timer < self.passes_each {
+            return false;
+        }
+        *timer = 0;
+        *frame = frame.wrapping_add(1);
+        let is_over = frame.wrapping_sub(self.first) >= self.frames as u16;
+        if is_over {
+            *frame = self.first;
+        }
+        is_over
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_object_s_own_animation_equals_the_shared_one() {
+        let animation = Animation::new(254, 3, 5);
+        let (mut frame, mut timer) = (animation.first(), 0);
+        for pass in 1..=255 {
+            assert_eq!(animation.advance(&mut frame, &mut timer), pass % 15 == 0);
+            assert_eq!(frame, animation.frame_at(pass));
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! High scores.
+
+mod name;
+mod table;
+
+pub use name::NameEntry;
+pub use table::{Score, ScoreTable};
