@@ -18,9 +18,11 @@
 //! | `palette = "other.png"` or `palette = [0, 26, 6]` | another picture's palette, or firmware colour numbers | the picture's own |
 //! | `clear = 0xFF00FF` | a colour that stands for a clear pixel | only alpha is clear |
 
+mod level;
 mod packed;
 mod zx0;
 
+pub use level::{Area, Placement, Spawn, Spawner, Update};
 pub use packed::Packed;
 
 /// Takes a path, a `tag = "name"`, and nothing else. Index it with a counter that wraps at its length.
@@ -28,6 +30,30 @@ pub use rustrad_macros::include_animation;
 /// Takes a path, `size = (width, height)` in pixels unless the file is Aseprite's, and the
 /// [options](self) `mode`, `palette` and `clear`.
 pub use rustrad_macros::include_frames;
+/// Takes a path and the [options](self) `mode` and `palette`. Each tile that has a class is a kind.
+///
+/// | Item | What it is |
+/// |---|---|
+/// | a struct for each kind | its state: a field for each of the tile's properties |
+/// | `NEW`, `ANIMATION` on each | the tile's own values; the frame for each fiftieth of a second |
+/// | `enum Kind` | any of the kinds, with its state; it is [`Spawn`] |
+/// | `FRAMES` | a `gfx::Picture` for each frame |
+///
+/// List each struct in [`objects!`](crate::objects), and implement [`Update`] for it.
+/// `examples/minefield` is a whole program.
+pub use rustrad_macros::include_kinds;
+/// Takes a path, the [options](self) `mode` and `palette`, `kinds = path::to::module` if the map
+/// has tile objects, and `scroll = up`, `down`, `left` or `right` (the default).
+///
+/// | Item | What it is |
+/// |---|---|
+/// | `TILES`, `TILE_WIDTH`, `TILE_HEIGHT` | a `gfx::Picture` of the distinct tiles, and their size in pixels |
+/// | `CELLS`, `COLUMNS`, `ROWS` | the tile in each cell, in reading order |
+/// | one for each tile property | a table of its value, by tile |
+/// | one for each map property | its value |
+/// | one for each class of rectangle or point | an array of [`Area`] |
+/// | `OBJECTS` | a [`Placement`] for each tile object, for a [`Spawner`] |
+pub use rustrad_macros::include_level;
 /// Takes only a path. The file has 1 to 32,767 bytes.
 ///
 /// ```

@@ -59,3 +59,15 @@ pub fn include_animation(input: TokenStream) -> TokenStream {
 pub fn include_packed(input: TokenStream) -> TokenStream {
     or_error(assets::expand(assets::packed, input.into()))
 }
+
+/// The kinds of object in a Tiled tile set, as items of the module that it stands in.
+#[proc_macro]
+pub fn include_kinds(input: TokenStream) -> TokenStream {
+    or_error(assets::expand_items(assets::kinds, input.into()))
+}
+
+/// A Tiled map, as items of the module that it stands in.
+#[proc_macro]
+pub fn include_level(input: TokenStream) -> TokenStream {
+    or_error(assets::expand_items(assets::level, input.into()))
+}

@@ -15,6 +15,7 @@ pub const MAX_CELLS: usize = 0x7FFF;
 /// The most distinct tiles in a level, since a cell is a byte.
 pub const MAX_TILES: usize = 256;
 const MAX_TILE_SIDE: usize = 64;
+const MAX_LEVEL_PIXELS: usize = 1 << 24;
 /// The most cells in all the layers and chunks together.
 const MAX_LAYER_CELLS: usize = 16 * MAX_CELLS;
 
@@ -165,6 +166,11 @@ fn extent(
     {
         return Err(map.error(format!(
             "the map is {columns}x{rows} tiles; it may have 1 to {MAX_CELLS} cells, and {MAX_DISTANCE} pixels a side"
+        )));
+    }
+    if columns * rows * tile_size.0 * tile_size.1 > MAX_LEVEL_PIXELS {
+        return Err(map.error(format!(
+            "the map has more than {MAX_LEVEL_PIXELS} pixels; split the level"
         )));
     }
     Ok(((left, top), columns, rows))

@@ -6,3 +6,4 @@ mod files;
 mod packing;
 mod palettes;
 mod support;
+mod tiled;

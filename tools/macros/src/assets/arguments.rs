@@ -13,6 +13,17 @@ pub struct Arguments {
     pub clear: Option<Rgb>,
     pub size: Option<(usize, usize)>,
     pub tag: Option<LitStr>,
+    pub kinds: Option<syn::Path>,
+    pub scroll: Scroll,
+}
+
+/// The way that the view moves over a level.
+#[derive(Clone, Copy)]
+pub enum Scroll {
+    Up,
+    Down,
+    Left,
+    Right,
 }
 
 pub enum GivenPalette {
@@ -39,6 +50,8 @@ impl Arguments {
             clear: None,
             size: None,
             tag: None,
+            kinds: None,
+            scroll: Scroll::Right,
         };
         let mut seen = Vec::new();
         while !input.is_empty() {
@@ -56,6 +69,8 @@ impl Arguments {
                 Some("palette") => arguments.palette = Some(palette(input)?),
                 Some("clear") => arguments.clear = Some(clear(input)?),
                 Some("size") => arguments.size = Some(size(input)?),
+                Some("kinds") => arguments.kinds = Some(input.parse()?),
+                Some("scroll") => arguments.scroll = scroll(input)?,
                 Some("tag") => arguments.tag = Some(input.parse()?),
                 _ if options.is_empty() => {
                     return Err(Error::new(name.span(), "this macro takes only a path"));
@@ -141,5 +156,19 @@ fn size(input: ParseStream<'_>) -> Result<(usize, usize)> {
     match sides.len() {
         2 => Ok((sides[0], sides[1])),
         _ => Err(Error::new(span, EXPECTED)),
+    }
+}
+
+fn scroll(input: ParseStream<'_>) -> Result<Scroll> {
+    let span = input.span();
+    match input.parse::<Ident>().map(|way| way.to_string()).as_deref() {
+        Ok("up") => Ok(Scroll::Up),
+        Ok("down") => Ok(Scroll::Down),
+        Ok("left") => Ok(Scroll::Left),
+        Ok("right") => Ok(Scroll::Right),
+        _ => Err(Error::new(
+            span,
+            "the scroll is `up`, `down`, `left` or `right`",
+        )),
     }
 }

@@ -34,15 +34,23 @@ impl Files {
     /// Backslashes count as slashes, so that a project moves between systems.
     pub fn find(&mut self, name: &LitStr) -> Result<PathBuf> {
         let path = self.root.join(name.value().replace('\\', "/"));
-        let text = path.to_str().ok_or_else(|| {
-            let message = format!(
-                "{}: the path is not UTF-8; rename the folder",
-                path.display()
-            );
-            Error::new(name.span(), message)
-        })?;
-        self.read.push(text.to_owned());
+        self.note(std::slice::from_ref(&path), name)?;
         Ok(path)
+    }
+
+    /// Adds files that the one called `name` led to.
+    pub fn note(&mut self, paths: &[PathBuf], name: &LitStr) -> Result<()> {
+        for path in paths {
+            let text = path.to_str().ok_or_else(|| {
+                let message = format!(
+                    "{}: the path is not UTF-8; rename the folder",
+                    path.display()
+                );
+                Error::new(name.span(), message)
+            })?;
+            self.read.push(text.to_owned());
+        }
+        Ok(())
     }
 
     /// `value` as an expression that depends on the files.

@@ -4,6 +4,7 @@ mod arguments;
 mod files;
 #[cfg(test)]
 mod tests;
+mod tiled;
 
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
@@ -12,6 +13,7 @@ use syn::{Error, LitStr, Result};
 
 use arguments::{Arguments, GivenPalette};
 use files::Files;
+pub use tiled::{kinds, level};
 
 /// What `rustrad::gfx::CLEAR` is.
 const CLEAR: u8 = 255;
@@ -27,6 +29,14 @@ pub fn expand(expander: Macro, input: TokenStream) -> Result<TokenStream> {
     let mut files = Files::of_this_package()?;
     let value = expander(input, &mut files)?;
     Ok(files.track(value))
+}
+
+/// As [`expand`], for a macro that gives items.
+pub fn expand_items(expander: Macro, input: TokenStream) -> Result<TokenStream> {
+    let mut files = Files::of_this_package()?;
+    let items = expander(input, &mut files)?;
+    let tracked = files.track(TokenStream::new());
+    Ok(quote!(const _: () = #tracked; #items))
 }
 
 pub fn palette(input: TokenStream, files: &mut Files) -> Result<TokenStream> {
