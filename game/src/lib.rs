@@ -1,1 +1,0 @@
-//! A shooter for the Amstrad CPC.
