@@ -1,13 +1,13 @@
-; keyboard_latch: read the ten rows and record each change. Follows keyboard_open.asm.
-; In:         the constant LATCHES: four arrays of ten bytes (levels, released, pressed, polls due),
-;             then the polls due for all rows
+; keyboard_latch: read the first ROWS rows (9 or 10) and record each change. Follows keyboard_open.asm.
+; In:         LATCHES: four arrays of ten bytes (levels, released, pressed, polls due), then the
+;             polls due for all rows; POLLS: how many a change makes due
 ; Needs:      interrupts off
 ; Clobbers:   A, BC, DE, HL, flags
-; Cost:       218 NOPs with the opening, and 62 for each row that changed
-    ld hl,LATCHES
+; Cost:       about 220 NOPs with the opening, and 55 for each row that changed
+    ld hl,{LATCHES}
     ld d,&F4
-half:
-    .rept 5
+lap:
+    .rept 2*{ROWS}-15       ; two laps of five rows, or three of three
     out (c),c               ; 4
     ld a,d                  ; 1
     in a,(&FF)              ; 3
@@ -16,8 +16,8 @@ half:
     inc hl                  ; 2
     inc c                   ; 1
     .endr
-    bit 3,c                 ; clear at row 5, set at row 10
-    jr z,half
+    bit 3,c                 ; set from row 8 on, so only after the last lap
+    jr z,lap
     xor a
     out (c),a
     ld bc,&F782
@@ -43,9 +43,9 @@ changed:
     or (hl)
     ld (hl),a
     add hl,bc
-    ld a,2                  ; one poll to show the edges, and one to clear them
+    ld a,{POLLS}
     ld (hl),a
-    ld (LATCHES+40),a
+    ld ({LATCHES}+40),a
     ld d,&F4
     pop bc
     pop hl

@@ -9,6 +9,9 @@ use crate::interrupt::{Band, Tick, free};
 use crate::rt::Volatile;
 use crate::z80_asm;
 
+/// One poll shows an edge, and the next clears it.
+const POLLS_FOR_AN_EDGE: u8 = 2;
+
 type Rows = [Volatile<u8>; KEYBOARD_ROWS];
 
 /// Written by `asm/keyboard_latch.asm`, which relies on this order.
@@ -61,18 +64,39 @@ pub(super) const fn row_of(key: Key) -> &'static Row {
 #[inline(always)]
 pub fn scan(tick: Tick) {
     if tick.band() == Band::Line190 {
-        // SAFETY: a `Tick` shows that interrupts are off. It writes only the latches, and leaves
-        // the PPI as it found it.
-        unsafe {
-            z80_asm!(
-                ".equ LATCHES, {latches}",
-                include_str!("../../asm/keyboard_open.asm"),
-                include_str!("../../asm/keyboard_latch.asm"),
-                latches = sym LATCHES,
-                out("a") _, out("bc") _, out("de") _, out("hl") _,
-                options(stack = 6),
-            );
-        }
+        latch_rows::<KEYBOARD_ROWS>(tick);
+    }
+}
+
+/// Reads all rows but the first joystick's, and takes that one to be `levels`.
+#[inline(always)]
+pub(super) fn scan_with_joystick_row(tick: Tick, levels: u8) {
+    const ROW: usize = KEYBOARD_ROWS - 1;
+    let moved = LATCHES.levels[ROW].read() ^ levels;
+    if moved != 0 {
+        LATCHES.levels[ROW].write(levels);
+        LATCHES.released[ROW].write(LATCHES.released[ROW].read() | moved & levels);
+        LATCHES.pressed[ROW].write(LATCHES.pressed[ROW].read() | moved & !levels);
+        LATCHES.row_polls_due[ROW].write(POLLS_FOR_AN_EDGE);
+        LATCHES.polls_due.write(POLLS_FOR_AN_EDGE);
+    }
+    latch_rows::<ROW>(tick);
+}
+
+#[inline(always)]
+fn latch_rows<const ROWS: usize>(_: Tick) {
+    // SAFETY: a `Tick` shows that interrupts are off. It writes only the latches, and leaves the PPI
+    // as it found it.
+    unsafe {
+        z80_asm!(
+            include_str!("../../asm/keyboard_open.asm"),
+            include_str!("../../asm/keyboard_latch.asm"),
+            LATCHES = sym LATCHES,
+            ROWS = const ROWS,
+            POLLS = const POLLS_FOR_AN_EDGE,
+            out("a") _, out("bc") _, out("de") _, out("hl") _,
+            options(stack = 6),
+        );
     }
 }
 

@@ -1,4 +1,4 @@
-//! The keyboard and both joysticks, read in the interrupt and handed over with no press lost.
+//! The keyboard, both joysticks and the mouse, read in the interrupt and handed over with no press lost.
 //!
 //! ```no_run
 //! use rustrad::input::{self, Key};
@@ -14,7 +14,9 @@
 mod controls;
 mod key;
 mod matrix;
+mod mouse;
 
 pub use controls::{Button, Controls, Pad};
 pub use key::Key;
 pub use matrix::{all_pressed, any_pressed, held, poll, pressed, released, scan};
+pub use mouse::{scan_with_mouse, take_mouse_steps};
