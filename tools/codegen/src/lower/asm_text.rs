@@ -8,8 +8,8 @@ use crate::llvm::{Item, Result};
 
 /// A `#[no_mangle]` item with one of these names is not what the text means.
 const REGISTERS_AND_CONDITIONS: &[&str] = &[
-    "a", "b", "c", "d", "e", "h", "l", "i", "r", "f", "af", "bc", "de", "hl", "sp", "ix", "iy",
-    "ixh", "ixl", "iyh", "iyl", "z", "nz", "nc", "p", "m", "pe", "po", "lo", "hi",
+    "a", "b", "c", "d", "e", "h", "l", "i", "r", "af", "bc", "de", "hl", "sp", "ix", "iy", "ixh",
+    "ixl", "iyh", "iyl", "z", "nz", "nc", "p", "m", "pe", "po", "lo", "hi",
 ];
 
 /// The words of a `;z80` line, and the file that it names.

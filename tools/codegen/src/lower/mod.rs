@@ -18,7 +18,7 @@ mod reasons;
 mod shape;
 mod symbols;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod traps;
 mod wide;
 

@@ -2,6 +2,7 @@
 
 mod call_graph;
 mod components;
+mod definitions;
 mod frames;
 mod layout;
 mod lifetimes;
@@ -11,10 +12,9 @@ mod pack;
 mod pages;
 mod reach;
 mod stack;
-mod stride;
 #[cfg(test)]
 mod tests;
 mod write;
 
-pub use call_graph::CallGraph;
+pub use call_graph::{CallGraph, FunctionInfo};
 pub use layout::{Layout, lay_out};

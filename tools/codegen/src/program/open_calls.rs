@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::definitions::Definitions;
 use super::origins::Origins;
 use super::reach::{Reach, add_with_contents, as_function, is_interrupt_root, named_in, returns};
-use super::stride::Definitions;
 use crate::ir::{
-    Access, AsmPiece, AsmText, Callee, Function, FunctionId, Instruction, Module, Op, Operand,
-    Symbol,
+    AsmPiece, AsmText, Callee, Function, FunctionId, Instruction, Module, Op, Operand, Symbol,
 };
 use crate::lower::asm_text::{Word, words};
 
@@ -43,6 +42,19 @@ pub fn open_calls(
     reach: &Reach,
 ) -> FxHashMap<(FunctionId, Site), Vec<FunctionId>> {
     Resolver::new(module, reach).open_calls()
+}
+
+/// The slots that a function pointer comes from, if it can only come from a vtable.
+fn vtable_slots(definitions: &Definitions, pointer: Operand) -> Option<Vec<u16>> {
+    let (mut slots, mut work, mut seen) = (Vec::new(), vec![pointer], FxHashSet::default());
+    while let Some(pointer) = work.pop() {
+        match definitions.op(pointer) {
+            _ if !seen.insert(pointer) => {}
+            Some(Op::Load(access)) => slots.push(access.vtable_slot?.into()),
+            _ => work.extend(definitions.phi(pointer)?.incoming.iter().map(|it| it.1)),
+        }
+    }
+    Some(slots)
 }
 
 fn words_of(text: &AsmText) -> impl Iterator<Item = Word<'_>> {
@@ -145,19 +157,16 @@ impl<'m> Resolver<'m> {
         let mut entered = BTreeSet::new();
         let enters_global_asm = match site {
             Site::Pointer(pointer, widths) => {
-                let definition = definitions.op(*pointer);
+                let slots = vtable_slots(definitions, *pointer);
                 let pointer = origin(*pointer);
                 entered.extend(pointer.spots.iter().map(|spot| spot.symbol));
                 if pointer.unknown {
                     entered.extend(self.origins.escaped.difference(&self.entries));
                 }
                 entered.retain(|&it| as_function(it).is_none_or(|id| self.takes(id, widths)));
-                if let Some(&Op::Load(Access {
-                    vtable_slot: Some(slot),
-                    ..
-                })) = definition
-                {
-                    entered.retain(|&it| self.slots.contains(&(slot.into(), it)));
+                if let Some(slots) = slots {
+                    entered
+                        .retain(|&it| slots.iter().any(|&slot| self.slots.contains(&(slot, it))));
                 }
                 entered.iter().any(is_external)
             }

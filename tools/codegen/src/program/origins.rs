@@ -5,8 +5,8 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
+use super::definitions::{Definitions, gcd};
 use super::reach::{Reach, add_with_contents};
-use super::stride::{Definitions, gcd};
 use crate::ir::{
     Access, Binary, Callee, Exit, FunctionId, Global, Instruction, Module, Op, Operand, Storage,
     Symbol, Value,

@@ -1,6 +1,6 @@
-//! What an index is a multiple of, which tells the fields of a table's rows apart.
+//! Where a value comes from, and what it is a multiple of, which tells a table's columns apart.
 
-use crate::ir::{Binary, Cast, Function, Op, Operand};
+use crate::ir::{Binary, Cast, Function, Op, Operand, Phi};
 
 /// Expressions are looked into no deeper than this.
 const DEEPEST: u32 = 6;
@@ -16,6 +16,7 @@ pub fn gcd(mut a: u32, mut b: u32) -> u32 {
 pub struct Definitions<'f> {
     function: &'f Function,
     ops: Vec<Option<&'f Op>>,
+    phis: Vec<Option<&'f Phi>>,
 }
 
 /// A value that is `factor` times `of`, or times something unknown.
@@ -33,11 +34,23 @@ impl<'f> Definitions<'f> {
                 ops[result] = Some(&instruction.op);
             }
         }
-        Self { function, ops }
+        let mut phis = vec![None; function.widths.len()];
+        for phi in function.blocks.iter().flat_map(|block| &block.phis) {
+            phis[phi.result] = Some(phi);
+        }
+        Self {
+            function,
+            ops,
+            phis,
+        }
     }
 
     pub fn op(&self, operand: Operand) -> Option<&'f Op> {
         self.ops[operand.as_value()?]
+    }
+
+    pub fn phi(&self, operand: Operand) -> Option<&'f Phi> {
+        self.phis[operand.as_value()?]
     }
 
     /// A number that `index` is a multiple of.
