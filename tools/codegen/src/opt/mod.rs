@@ -10,7 +10,7 @@ mod range;
 mod simplify;
 mod sink;
 #[cfg(test)]
-mod testing;
+pub mod testing;
 #[cfg(test)]
 mod tests;
 
