@@ -1,6 +1,6 @@
 //! The files in `assets`, as the CPC draws them.
 
-use rustrad::assets::{include_frames, include_palette, include_picture};
+use rustrad::assets::{Packed, include_frames, include_palette, include_picture, include_screen};
 use rustrad::gfx::{self, Flat, Mode0, Picture, Sprite, TileFont};
 use rustrad::hw::Colour;
 
@@ -25,11 +25,9 @@ macro_rules! art {
     };
 }
 
-const WALLS: [Picture; 2] = art!("assets/cave.png", 24 x 64);
-pub static LEFT_WALL: Sprite<Mode0> = gfx::sprite!(Mode0, compact, WALLS[0]);
-pub static RIGHT_WALL: Sprite<Mode0> = gfx::sprite!(Mode0, compact, WALLS[1]);
-pub static LOGO: Sprite<Mode0> = gfx::sprite!(Mode0, compact, art!("assets/logo.png"));
-pub static PANEL: Sprite<Mode0> = gfx::sprite!(Mode0, compact, art!("assets/panel.png"));
+/// The walls, the panel and the logo.
+pub static SCENERY: Packed<0x4000> =
+    include_screen!("assets/scenery.tmx", palette = "assets/palette.png");
 pub static LIFE: Sprite<Mode0> = gfx::sprite!(Mode0, compact, art!("assets/life.png"));
 
 pub const LETTER_WIDTH: u8 = 6;

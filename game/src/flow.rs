@@ -2,10 +2,10 @@
 
 use rustrad::engine::{Choice, Game, Objects, Outcome, Session};
 use rustrad::frame::Rate;
-use rustrad::gfx::{Canvas, Mode0};
 use rustrad::input::{self, Button, Key};
 use rustrad::{audio, debug};
 
+use crate::cards::{Card, SHIP_BONUS};
 use crate::cave::{Cave, Status};
 use crate::dust::Dust;
 use crate::marks::Mark;
@@ -15,7 +15,7 @@ use crate::score::Score;
 use crate::ship::{Ship, Stick, any_controls};
 use crate::view::View;
 use crate::waves::Director;
-use crate::{cards, hits, sounds};
+use crate::{hits, sounds};
 
 pub struct Shrapnel {
     objects: Objects<Cave>,
@@ -40,20 +40,21 @@ impl Shrapnel {
         }
     }
 
-    fn show(&mut self, session: &mut Session, card: &dyn Fn(&mut Canvas<'_, Mode0>)) {
-        self.view.show_card(session, &self.figures, card);
+    #[inline(never)]
+    fn show(&mut self, session: &mut Session, card: Card) {
+        self.view.show(session, &self.figures, card);
     }
 
     fn pause(&mut self, session: &mut Session) {
         audio::stop_all();
-        self.show(session, &cards::paused);
+        self.show(session, Card::Paused);
         while !fire_pressed(session) {
             if input::pressed(Key::Esc) {
                 self.objects.status = Status::GivenUp;
                 break;
             }
         }
-        self.show(session, &|_| {});
+        self.show(session, Card::Empty);
         session.next_frame();
     }
 }
@@ -63,7 +64,7 @@ impl Game for Shrapnel {
     const RATE: Rate = motion::RATE;
 
     fn front_end(&mut self, session: &mut Session) -> Choice {
-        self.show(session, &cards::title);
+        self.show(session, Card::Title);
         debug::mark(Mark::Title as u8);
         sounds::theme_tune();
         sounds::theme_bass();
@@ -77,9 +78,9 @@ impl Game for Shrapnel {
     }
 
     fn start_level(&mut self, session: &mut Session) {
-        self.show(session, &cards::get_ready);
+        self.show(session, Card::GetReady);
         session.wait_frames(50);
-        self.show(session, &|_| {});
+        self.show(session, Card::Empty);
         self.objects.clear();
         **self.objects = Cave::new();
         self.director = Director::new();
@@ -136,13 +137,13 @@ impl Game for Shrapnel {
     fn game_complete(&mut self, session: &mut Session) {
         sounds::victory_tune();
         sounds::victory_bass();
-        self.show(session, &cards::level_complete);
+        self.show(session, Card::LevelComplete);
         debug::mark(Mark::LevelComplete as u8);
         session.wait_frames(130);
         while self.figures.ships != 0 {
             self.figures.ships -= 1;
-            self.figures.score.add(cards::SHIP_BONUS);
-            self.show(session, &cards::level_complete);
+            self.figures.score.add(SHIP_BONUS);
+            self.show(session, Card::LevelComplete);
             sounds::tally();
             session.wait_frames(12);
         }
@@ -153,7 +154,7 @@ impl Game for Shrapnel {
         audio::stop_all();
         sounds::defeat_tune();
         sounds::defeat_bass();
-        self.show(session, &cards::game_over);
+        self.show(session, Card::GameOver);
         debug::mark(Mark::GameOver as u8);
         linger(session);
     }
@@ -162,7 +163,7 @@ impl Game for Shrapnel {
         let score = self.figures.score;
         if score > self.figures.best {
             self.figures.best = score;
-            self.show(session, &|card| cards::new_best(card, &score));
+            self.show(session, Card::NewBest);
             debug::mark(Mark::NewBest as u8);
             sounds::extra_ship();
             linger(session);

@@ -1,11 +1,12 @@
 //! The two screens: one is shown while the other is drawn.
 
 use rustrad::engine::{Objects, Session};
-use rustrad::gfx::{Canvas, Flat, Mode0, Renderer, Screen};
+use rustrad::gfx::{Flat, Mode0, Renderer, Screen};
 use rustrad::hw::{Colour, gate_array};
 use rustrad::{debug, frame};
 
 use crate::art;
+use crate::cards::Card;
 use crate::cave::{Cave, SLOTS};
 use crate::dust::{Dust, MOTES};
 use crate::marks::Mark;
@@ -22,20 +23,12 @@ pub struct View {
 }
 
 impl View {
-    /// Draws the walls and the panel, which never change, with the lights out.
+    /// Starts with the lights out, so that nothing shows until the title is whole.
     pub fn new() -> View {
         gate_array::set_border(Colour::Black);
         gate_array::set_palette(&[Colour::Black; 16]);
-        let mut screen = Screen::<Mode0>::double();
-        screen.on_both(|canvas| {
-            for y in [0, 64, 128] {
-                canvas.draw(&art::LEFT_WALL, 0, y);
-                canvas.draw(&art::RIGHT_WALL, RIGHT, y);
-            }
-            canvas.draw(&art::PANEL, 0, BOTTOM);
-        });
         View {
-            screen,
+            screen: Screen::double(),
             renderer: Renderer::new(Flat(art::BACKDROP)),
             panels: [Panel::BLANK; 2],
             is_ready: false,
@@ -80,19 +73,21 @@ impl View {
         }
     }
 
-    /// Empties the cave, and puts what `draw` draws there, on both screens. Neither is seen half drawn.
-    pub fn show_card(
-        &mut self,
-        session: &mut Session,
-        figures: &Figures,
-        draw: &dyn Fn(&mut Canvas<'_, Mode0>),
-    ) {
+    /// Puts a card in the cave, on both screens. Neither is seen half drawn.
+    pub fn show(&mut self, session: &mut Session, figures: &Figures, card: Card) {
         self.renderer.forget();
         for _ in 0..2 {
+            if card == Card::Title {
+                self.screen.unpack(&art::SCENERY);
+                self.panels[0] = Panel::BLANK;
+            } else {
+                self.screen
+                    .canvas()
+                    .fill(LEFT, 0, RIGHT - LEFT, BOTTOM, art::BACKDROP);
+            }
             let mut canvas = self.screen.canvas();
-            canvas.fill(LEFT, 0, RIGHT - LEFT, BOTTOM, art::BACKDROP);
             self.panels[0].show(&mut canvas, figures);
-            draw(&mut canvas);
+            card.draw(&mut canvas, figures);
             self.is_ready = true;
             session.next_frame();
             self.present(false);

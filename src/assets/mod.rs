@@ -70,3 +70,6 @@ pub use rustrad_macros::include_packed;
 pub use rustrad_macros::include_palette;
 /// Takes a path and the [options](self) `mode`, `palette` and `clear`.
 pub use rustrad_macros::include_picture;
+/// Takes the path of a picture or of a Tiled map, as wide as the screen, and the [options](self)
+/// `mode` and `palette`.
+pub use rustrad_macros::include_screen;

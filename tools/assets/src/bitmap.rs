@@ -106,6 +106,28 @@ impl Bitmap {
         self.pack(mode, |pixel| if pixel.is_some() { 0 } else { u8::MAX })
     }
 
+    /// The 16 KB of a screen that shows it, if the screen is exactly as wide. The rest is pen 0.
+    pub fn screen_bytes(&self, mode: Mode) -> Result<Vec<u8>> {
+        // Each of the eight lines of a character row has a block of its own.
+        const BLOCK: usize = 0x800;
+        let (width, step) = (self.width_in_bytes(mode), 2 * mode.pixels_per_byte());
+        if !self.width.is_multiple_of(step) || width * self.height.div_ceil(8) > BLOCK {
+            let message = format!(
+                "a screen in {mode} cannot be {}x{}; the usual size is {}x200, and any other must be a \
+                 multiple of {step} pixels wide and fit 16 KB",
+                self.width,
+                self.height,
+                40 * step
+            );
+            return Err(Error::new(&self.path, message));
+        }
+        let mut screen = vec![0; 8 * BLOCK];
+        for (y, row) in self.bytes(mode).iter().enumerate() {
+            screen[y % 8 * BLOCK + y / 8 * width..][..width].copy_from_slice(row);
+        }
+        Ok(screen)
+    }
+
     fn pack(&self, mode: Mode, pen: impl Fn(Option<u8>) -> u8) -> Vec<Vec<u8>> {
         let step = mode.pixels_per_byte();
         let byte = |left, y| mode.pack((left..left + step).map(|x| pen(self.pixel(x, y))));
@@ -118,7 +140,7 @@ impl Bitmap {
         (0..self.height).map(row).collect()
     }
 
-    fn derive(
+    pub(crate) fn derive(
         &self,
         width: usize,
         height: usize,

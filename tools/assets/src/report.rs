@@ -40,7 +40,7 @@ pub fn inspect(path: impl AsRef<Path>, mode: Mode) -> Result<Report> {
     let mut bytes = bitmap.width_in_bytes(mode) * bitmap.height();
     if let Some(level) = &level {
         bytes += level.cells.len();
-        bitmap = lay_out(level, &bitmap);
+        bitmap = level.lay_out(&bitmap);
     }
     Ok(Report {
         width: bitmap.width(),
@@ -49,17 +49,6 @@ pub fn inspect(path: impl AsRef<Path>, mode: Mode) -> Result<Report> {
         palette,
         bytes,
         bitmap,
-    })
-}
-
-/// A whole level, drawn with these tiles. They are solid on the CPC, so their clear pixels are pen 0.
-fn lay_out(level: &Level, tiles: &Bitmap) -> Bitmap {
-    let (width, height) = level.tile_size;
-    Bitmap::from_fn(level.columns * width, level.rows * height, |x, y| {
-        let tile = usize::from(level.cells[y / height * level.columns + x / width]);
-        tiles
-            .pixel(tile * width + x % width, y % height)
-            .or(Some(0))
     })
 }
 

@@ -71,3 +71,9 @@ pub fn include_kinds(input: TokenStream) -> TokenStream {
 pub fn include_level(input: TokenStream) -> TokenStream {
     or_error(assets::expand_items(assets::level, input.into()))
 }
+
+/// A whole screen compressed with ZX0, as an `assets::Packed` for `gfx::Screen::unpack`.
+#[proc_macro]
+pub fn include_screen(input: TokenStream) -> TokenStream {
+    or_error(assets::expand(assets::screen, input.into()))
+}

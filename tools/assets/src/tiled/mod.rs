@@ -23,7 +23,7 @@ pub use objects::{MAX_OBJECTS, Object};
 pub use properties::{Properties, Value};
 pub use shape::Shape;
 
-use crate::{Picture, Result};
+use crate::{Bitmap, Picture, Result};
 
 /// A map, with its tile layers flattened into one.
 #[derive(Clone, Debug)]
@@ -75,6 +75,18 @@ impl Level {
             objects,
             properties: properties::of(&map)?,
             files: sources.into_files(),
+        })
+    }
+
+    /// The whole level, drawn with the bitmap of its [`tiles`](Self::tiles). Tiles are solid on the
+    /// CPC, so their clear pixels are pen 0.
+    pub fn lay_out(&self, tiles: &Bitmap) -> Bitmap {
+        let (width, height) = self.tile_size;
+        tiles.derive(self.columns * width, self.rows * height, |x, y| {
+            let tile = usize::from(self.cells[y / height * self.columns + x / width]);
+            tiles
+                .pixel(tile * width + x % width, y % height)
+                .or(Some(0))
         })
     }
 }

@@ -64,3 +64,19 @@ fn a_sheet_must_divide_into_its_frames() {
         assert!(message.starts_with(&expected), "{message}");
     }
 }
+
+#[test]
+fn a_screen_has_its_lines_interleaved() {
+    let dot = Bitmap::from_fn(320, 200, |x, y| (x == 319 && y == 199).then_some(3));
+    let screen = dot.screen_bytes(Mode::One).unwrap();
+    let set: Vec<_> = (0xC000..)
+        .zip(screen)
+        .filter(|&(_, byte): &(u32, u8)| byte != 0)
+        .collect();
+    assert_eq!(set, [(0xFFCF, 0x11)]);
+    let message = dot.screen_bytes(Mode::Zero).unwrap_err().to_string();
+    assert!(
+        message.contains("mode 0 cannot be 320x200; the usual size is 160x200"),
+        "{message}"
+    );
+}

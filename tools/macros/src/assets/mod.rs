@@ -8,6 +8,7 @@ mod tiled;
 
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
+use rustrad_assets::tiled::Level;
 use rustrad_assets::{Bitmap, Colour, Packed, Palette, Picture};
 use syn::{Error, LitStr, Result};
 
@@ -117,8 +118,37 @@ pub fn packed(input: TokenStream, files: &mut Files) -> Result<TokenStream> {
     let Arguments { path, .. } = Arguments::parse(input, &[])?;
     let packed =
         Packed::of_file(files.find(&path)?, files::cache().as_deref()).map_err(at(&path))?;
+    Ok(packed_tokens(&packed))
+}
+
+pub fn screen(input: TokenStream, files: &mut Files) -> Result<TokenStream> {
+    let arguments = Arguments::parse(input, &["mode", "palette"])?;
+    let (path, file) = (&arguments.path, files.find(&arguments.path)?);
+    let is_map = file.extension().is_some_and(|extension| {
+        ["tmx", "tmj", "json"]
+            .iter()
+            .any(|map| extension.eq_ignore_ascii_case(map))
+    });
+    let whole = if is_map {
+        let level = Level::load(&file).map_err(at(path))?;
+        files.note(&level.files, path)?;
+        if let Some(object) = level.objects.first() {
+            return Err(at(path)(object.error(
+                "a screen has only tiles; remove its objects, or use `include_level!`",
+            )));
+        }
+        level.lay_out(&bitmap(&level.tiles, &arguments, files)?)
+    } else {
+        bitmap(&load(path, &arguments, files)?, &arguments, files)?
+    };
+    let bytes = whole.screen_bytes(arguments.mode).map_err(at(path))?;
+    let packed = Packed::of_bytes(&file, &bytes, files::cache().as_deref()).map_err(at(path))?;
+    Ok(packed_tokens(&packed))
+}
+
+fn packed_tokens(packed: &Packed) -> TokenStream {
     let (size, stream) = (packed.unpacked_size, Literal::byte_string(&packed.stream));
-    Ok(quote!(const { ::rustrad::assets::Packed::<#size>::new(#stream) }))
+    quote!(const { ::rustrad::assets::Packed::<#size>::new(#stream) })
 }
 
 fn bitmap(picture: &Picture, arguments: &Arguments, files: &mut Files) -> Result<Bitmap> {
