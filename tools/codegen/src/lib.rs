@@ -1,21 +1,51 @@
 //! A Z80 back end for LLVM IR: a whole program's text in, an ELF object out.
-#![allow(dead_code)]
+//!
+//! [`compile`] lists the stages in order; `docs/architecture.md` follows a function through them.
 
+mod bytes;
+mod compile;
+mod convention;
+mod emit;
 mod error;
 mod flow;
 mod index;
 mod ir;
 mod llvm;
 mod lower;
+mod machine;
 mod opt;
 mod options;
 mod program;
+mod registers;
+mod routines;
+mod select;
 
 pub use error::Error;
 pub use options::{Goal, Options, Output, Stack};
 
 /// Compiles a whole program. `libraries` supply functions that it turns out to need.
 pub fn compile(program: &str, libraries: &[&str], options: &Options) -> Result<Output, Error> {
-    let _ = (program, libraries, options);
-    Err(Error::new("the back end is not connected yet"))
+    let mut module = lower::lower(program, libraries)?;
+    opt::run(&mut module, options.goal);
+    let graph = program::CallGraph::new(&module)?;
+    let layout = program::lay_out(&mut module, &graph, options.goal)?;
+    let code = compile::compile_functions(&module, &graph, options)?;
+    let (assembly, stack) = emit::emit(&module, &graph, &layout, &code, options.listing);
+    let object = rustrad_z80::assemble(&assembly).map_err(|error| Error::new(error.to_string()))?;
+    let undefined = object.undefined().map(|(name, error)| (name.to_owned(), error.to_string())).collect();
+    Ok(Output { object: object.to_elf(), assembly, warnings: recursion_warnings(&module, &graph), undefined, stack })
+}
+
+/// Names each cycle of calls, since the stack that it takes is not known.
+fn recursion_warnings(module: &ir::Module, graph: &program::CallGraph) -> Vec<String> {
+    let cycles = graph.components.iter().filter(|component| graph.info[component[0]].recursive);
+    let describe = |cycle: &Vec<ir::FunctionId>| {
+        let names: Vec<String> = cycle.iter().map(|&id| format!("`{}`", module.functions[id].name)).collect();
+        let calls = if cycle.len() == 1 { "calls itself" } else { "may call each other" };
+        format!(
+            "{} {calls}, so the stack may overflow: it can grow into all free memory, and the harness reports a fault if it goes further",
+            names.join(", ")
+        )
+    };
+    cycles.map(describe).collect()
 }

@@ -42,6 +42,8 @@ pub struct Output {
     pub assembly: String,
     /// What the user should know.
     pub warnings: Vec<String>,
+    /// Each name that is left to the linker, with the message for its first use if nothing defines it.
+    pub undefined: Vec<(String, String)>,
     /// The stack that the program needs.
     pub stack: Stack,
 }

@@ -1,0 +1,236 @@
+//! Z80 code in blocks, before it is put in order.
+
+use rustrad_z80::isa::{Byte, Cond, Instruction, Pair};
+
+use crate::bytes::{Call, Slot, Target, Val, Values, Word};
+use crate::ir::PlaceId;
+use crate::registers::RegSet;
+
+/// A number in an instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Imm {
+    Number(i16),
+    /// A constant byte.
+    Byte(Val),
+    /// Two bytes that make a constant.
+    Word(Word),
+    /// The contents of a slot, or for a pair of two slots. Gone once spills have their homes.
+    Slot(Slot),
+    /// An operand that the program overwrites, and its number.
+    Patched(u16),
+    /// The address that lies this many bytes before the end of a [`Imm::Patched`] operand.
+    Site(u16, u8),
+    /// The address of a byte of the function's static frame.
+    Frame(u16),
+}
+
+/// An instruction of the search.
+pub type Z80 = Instruction<Imm>;
+
+/// An instruction, or something that will become instructions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Code {
+    Z80(Z80),
+    /// Puts a register or an immediate in a slot, and changes no register or flag.
+    Spill(Slot, Byte<Imm>),
+    /// Puts a pair in a slot and the next.
+    SpillPair(Slot, Pair),
+    /// Jumps to the next [`Code::Land`].
+    Skip(Cond),
+    Land,
+    /// An entry of [`Function::calls`].
+    Call(u32),
+}
+
+/// Code and where it came from.
+#[derive(Clone, Copy, Debug)]
+pub struct Line {
+    pub code: Code,
+    pub place: Option<PlaceId>,
+}
+
+/// How a jump table is entered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Dispatch {
+    /// `a` holds three times the index, which becomes the distance of a `jr` into a list of `jp`.
+    PatchedJump,
+    /// `a` holds twice the index into a list of addresses; `a` and `hl` are destroyed.
+    Addresses,
+}
+
+/// How a block ends.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Exit {
+    Jump(usize),
+    Branch {
+        condition: Cond,
+        taken: usize,
+        otherwise: usize,
+    },
+    Table(Dispatch, Vec<usize>),
+    /// With the registers that hold results.
+    Return(RegSet),
+    Trap(Option<String>),
+    Unreachable,
+}
+
+/// Straight-line code.
+#[derive(Clone, Debug)]
+pub struct Block {
+    pub lines: Vec<Line>,
+    pub exit: Exit,
+    pub exit_place: Option<PlaceId>,
+    pub frequency: f32,
+    /// The share of runs in which a branch is taken.
+    pub taken_share: f32,
+}
+
+/// What one NOP at frequency 1, and one byte, are worth in a function.
+#[derive(Clone, Copy, Debug)]
+pub struct Weights {
+    pub nop: f32,
+    pub byte: f32,
+}
+
+impl Weights {
+    /// The weights in a block of this frequency.
+    pub fn at(self, frequency: f32) -> Self {
+        Self {
+            nop: self.nop * frequency,
+            ..self
+        }
+    }
+
+    pub fn of(self, nops: f32, bytes: f32) -> f32 {
+        self.nop * nops + self.byte * bytes
+    }
+}
+
+/// A function's code; block 0 is its entry.
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub values: Values,
+    pub calls: Vec<Call>,
+    pub blocks: Vec<Block>,
+    pub weights: Weights,
+}
+
+impl Exit {
+    pub fn targets_mut(&mut self) -> Vec<&mut usize> {
+        match self {
+            Exit::Jump(target) => vec![target],
+            Exit::Branch {
+                taken, otherwise, ..
+            } => vec![taken, otherwise],
+            Exit::Table(_, targets) => targets.iter_mut().collect(),
+            Exit::Return(_) | Exit::Trap(_) | Exit::Unreachable => Vec::new(),
+        }
+    }
+
+    /// Each block that it may go to, once.
+    pub fn successors(&self) -> Vec<usize> {
+        match self {
+            Exit::Jump(target) => vec![*target],
+            Exit::Branch {
+                taken, otherwise, ..
+            } if taken == otherwise => vec![*taken],
+            Exit::Branch {
+                taken, otherwise, ..
+            } => vec![*taken, *otherwise],
+            Exit::Table(_, targets) => {
+                let mut distinct = targets.clone();
+                distinct.sort_unstable();
+                distinct.dedup();
+                distinct
+            }
+            Exit::Return(_) | Exit::Trap(_) | Exit::Unreachable => Vec::new(),
+        }
+    }
+}
+
+impl Function {
+    pub fn cfg(&self) -> crate::flow::Cfg {
+        crate::flow::Cfg::new(
+            self.blocks
+                .iter()
+                .map(|block| block.exit.successors())
+                .collect(),
+        )
+    }
+
+    /// The registers that it may have changed when it returns.
+    pub fn clobbers(&self) -> RegSet {
+        let exits = self.blocks.iter().map(|block| block.exit.effects());
+        let effects = self
+            .codes()
+            .map(|code| code.effects(&self.calls))
+            .chain(exits);
+        effects.fold(RegSet::EMPTY, |all, effects| all | effects.writes) & RegSet::ALL
+    }
+
+    pub fn modifies_itself(&self) -> bool {
+        let patches_jump = self
+            .blocks
+            .iter()
+            .any(|block| matches!(block.exit, Exit::Table(Dispatch::PatchedJump, _)));
+        let has_asm = self
+            .calls
+            .iter()
+            .any(|call| matches!(&call.target, Target::Asm(asm) if asm.self_modifying));
+        patches_jump || has_asm || self.codes().any(Code::is_home)
+    }
+
+    /// Whether a block does nothing but return.
+    pub fn is_bare_return(&self, block: usize) -> bool {
+        self.blocks[block].lines.is_empty() && matches!(self.blocks[block].exit, Exit::Return(_))
+    }
+
+    pub fn codes(&self) -> impl Iterator<Item = Code> {
+        self.blocks
+            .iter()
+            .flat_map(|block| &block.lines)
+            .map(|line| line.code)
+    }
+}
+
+impl Code {
+    /// Whether its operand is the home of a spilled value.
+    pub fn is_home(self) -> bool {
+        let mut found = false;
+        if let Code::Z80(instruction) = self {
+            instruction.map(|imm| found |= matches!(imm, Imm::Patched(_)));
+        }
+        found
+    }
+
+    /// The bytes that it leaves on the stack.
+    pub fn pushed(self) -> i32 {
+        match self {
+            Code::Z80(Instruction::Push(_)) => 2,
+            Code::Z80(Instruction::Pop(_)) => -2,
+            _ => 0,
+        }
+    }
+
+    /// The slot that it reads, and how many bytes.
+    pub fn reloaded(self) -> Option<(Slot, u32)> {
+        match self {
+            Code::Z80(
+                Instruction::Ld(_, Byte::Imm(Imm::Slot(slot)))
+                | Instruction::Alu(_, Byte::Imm(Imm::Slot(slot))),
+            )
+            | Code::Spill(_, Byte::Imm(Imm::Slot(slot))) => Some((slot, 1)),
+            Code::Z80(Instruction::LdPair(_, Imm::Slot(slot))) => Some((slot, 2)),
+            _ => None,
+        }
+    }
+
+    /// The slot that it writes, and how many bytes.
+    pub fn spilled(self) -> Option<(Slot, u32)> {
+        match self {
+            Code::Spill(slot, _) => Some((slot, 1)),
+            Code::SpillPair(slot, _) => Some((slot, 2)),
+            _ => None,
+        }
+    }
+}

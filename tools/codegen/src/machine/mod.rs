@@ -1,0 +1,24 @@
+//! Z80 code after the search: homes for spills, tidying, and the order of blocks.
+
+mod code;
+mod effects;
+mod frame;
+mod jumps;
+mod order;
+mod peephole;
+mod spills;
+
+pub use code::*;
+pub use effects::{LiveRegisters, of_instruction};
+pub use frame::{Saved, reserve_stack, save_for_interrupt};
+pub use order::{Inline, Order, order};
+
+/// Runs the passes on the search's code, and returns the size of the static frame.
+pub fn finish(function: &mut Function, may_patch: bool) -> u16 {
+    spills::remove_unread(function);
+    peephole::tidy(function);
+    jumps::simplify(function);
+    let frame = spills::give_homes(function, may_patch);
+    peephole::tidy(function);
+    frame
+}

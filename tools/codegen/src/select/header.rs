@@ -1,0 +1,470 @@
+//! Chooses the registers in which a loop or a function is entered, by trying likely ones.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use rustrad_z80::isa::{Pair, Reg};
+
+use super::region::{Region, Selector};
+use super::state::State;
+use crate::bytes::{Op, Val, Word, paired};
+use crate::registers::{PAIRS, REGISTERS, RegSet, high, low};
+
+/// The width of the beam while headers are only compared.
+const TRIAL_WIDTH: usize = 3;
+/// How many of the best headers get the full beam.
+const FINALISTS: usize = 3;
+
+/// A byte or word that could be in registers at the header.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Item {
+    Byte(Val),
+    Word(Word),
+}
+
+/// What a region uses, the most used first.
+struct Demand {
+    items: Vec<Item>,
+    /// The variables that are live at the header and used in the region.
+    variables: Vec<Val>,
+    /// Registers that an operand is wanted in, the most often wanted first.
+    fixed: Vec<(Reg, Val)>,
+    /// What its frequent calls destroy.
+    clobbered: RegSet,
+}
+
+/// The headers tried so far.
+struct Trials {
+    seen: FxHashSet<State>,
+    /// Each that was the best in its time, with its cost.
+    leaders: Vec<(f32, State)>,
+    last_step: usize,
+}
+
+impl Selector<'_> {
+    /// Chooses a region's header and code, searching about `effort` steps for the header.
+    pub fn choose(&mut self, mut region: Region, free: bool, effort: usize, width: usize) -> State {
+        let demand = self.demand(&region);
+        let mut finalists = vec![region.header];
+        if free {
+            (self.for_keeps, self.search.width) = (false, width.min(TRIAL_WIDTH));
+            finalists = self.best_headers(&mut region, &demand, effort);
+        }
+        self.search.width = width;
+        let mut best = (f32::INFINITY, finalists[0]);
+        if finalists.len() > 1 {
+            for header in finalists {
+                region.header = header;
+                if let Some(cost) = self
+                    .trial(&region, &demand, best.0)
+                    .filter(|&cost| cost < best.0)
+                {
+                    best = (cost, header);
+                }
+            }
+        }
+        (region.header, self.for_keeps) = (best.1, true);
+        self.run(&region, f32::INFINITY);
+        region.header
+    }
+
+    /// Climbs from a few first guesses, one change at a time.
+    fn best_headers(&mut self, region: &mut Region, demand: &Demand, effort: usize) -> Vec<State> {
+        let mut guesses = vec![
+            self.guess(demand, RegSet::ALL, region),
+            self.guess(demand, RegSet::ALL - RegSet::pair(Pair::Hl), region),
+        ];
+        if region.id.is_some() && !demand.clobbered.is_empty() {
+            guesses.insert(
+                0,
+                self.guess(demand, RegSet::ALL - demand.clobbered, region),
+            );
+        }
+        if effort == 0 || demand.items.is_empty() {
+            return vec![guesses[0]];
+        }
+        let first_step = self.steps;
+        let mut trials = Trials {
+            seen: FxHashSet::default(),
+            leaders: Vec::new(),
+            last_step: usize::MAX,
+        };
+        for guess in guesses {
+            self.try_header(region, demand, guess, &mut trials);
+            trials.last_step = first_step + effort;
+        }
+        let size = (self.steps - first_step) / trials.seen.len();
+        let mut improved = true;
+        while std::mem::take(&mut improved) {
+            for &item in &demand.items {
+                let from = trials.leaders[trials.leaders.len() - 1].1;
+                for header in changes(&from, item) {
+                    improved |= self.try_header(region, demand, header, &mut trials);
+                }
+            }
+            for (a, b) in [
+                (Pair::Hl, Pair::De),
+                (Pair::De, Pair::Bc),
+                (Pair::Hl, Pair::Bc),
+            ] {
+                let mut header = trials.leaders[trials.leaders.len() - 1].1;
+                let (first, second) = (header.word(a), header.word(b));
+                header.define_word(a, second);
+                header.define_word(b, first);
+                improved |= self.try_header(region, demand, header, &mut trials);
+            }
+        }
+        let finalists = if effort > 20 * size { FINALISTS } else { 1 };
+        trials
+            .leaders
+            .iter()
+            .rev()
+            .take(finalists)
+            .map(|leader| leader.1)
+            .collect()
+    }
+
+    /// Tries a header, and then the one that its own code arrives back in. Says if either was better.
+    fn try_header(
+        &mut self,
+        region: &mut Region,
+        demand: &Demand,
+        header: State,
+        trials: &mut Trials,
+    ) -> bool {
+        let mut next = Some(header);
+        let mut improved = false;
+        while let Some(header) = next.take().map(|header| self.normalised(header, region)) {
+            let complete = region.id.is_some()
+                || demand
+                    .variables
+                    .iter()
+                    .all(|&value| !header.mentions(value).is_empty());
+            if self.steps > trials.last_step || !complete || !trials.seen.insert(header) {
+                break;
+            }
+            region.header = header;
+            let best = trials
+                .leaders
+                .last()
+                .map_or(f32::INFINITY, |leader| leader.0);
+            if let Some(cost) = self
+                .trial(region, demand, best)
+                .filter(|&cost| cost < best || trials.leaders.is_empty())
+            {
+                trials.leaders.push((cost, header));
+                improved = true;
+                next = self
+                    .arrival
+                    .take()
+                    .map(|(state, arguments)| self.header_like(&state, &arguments, region, demand));
+            }
+        }
+        improved
+    }
+
+    /// The cost of a region with its header, and of getting into that state.
+    fn trial(&mut self, region: &Region, demand: &Demand, limit: f32) -> Option<f32> {
+        let blocks = &self.search.function.blocks;
+        let outside = self.cfg.predecessors[region.first]
+            .iter()
+            .filter(|&&from| region.id.is_some_and(|id| !self.loops.contains(id, from)));
+        let entries = if region.id.is_some() {
+            outside.map(|&from| blocks[from].frequency).sum()
+        } else {
+            1.0
+        };
+        let in_registers = region
+            .header
+            .iter()
+            .map(|(reg, _)| if RegSet::INDEX.has(reg) { 2.5 } else { 1.0 });
+        let stored = demand
+            .variables
+            .iter()
+            .filter(|&&value| region.header.mentions(value).is_empty())
+            .count();
+        let instructions = in_registers.sum::<f32>() + 2.5 * stored as f32;
+        let setting_up = self.weights.at(entries).of(instructions, instructions);
+        self.run(region, limit - setting_up)
+            .map(|cost| cost + setting_up)
+    }
+
+    /// In a loop, what does not change is taken to be in its slot too; see `finish_loop`.
+    fn normalised(&self, mut header: State, region: &Region) -> State {
+        let unchanging = |value: Val| {
+            region.id.is_some()
+                && self.search.is_variable(value)
+                && self.search.liveness.is_live(region.first, value)
+        };
+        header.clean = header
+            .iter()
+            .filter(|entry| unchanging(entry.1))
+            .map(|entry| entry.0)
+            .collect();
+        header
+    }
+
+    /// The header that asks nothing of a back edge which arrives in `state`.
+    fn header_like(
+        &self,
+        state: &State,
+        arguments: &[Val],
+        region: &Region,
+        demand: &Demand,
+    ) -> State {
+        let mut header = State::EMPTY;
+        let phis = &self.search.function.blocks[region.first].phis;
+        let unchanging = demand
+            .variables
+            .iter()
+            .filter(|value| !phis.contains(value))
+            .map(|&value| (value, value));
+        for (value, source) in phis
+            .iter()
+            .copied()
+            .zip(arguments.iter().copied())
+            .chain(unchanging)
+        {
+            let places = state.mentions(source) & header.mentions(Val::NONE);
+            if let Some(reg) = (places - RegSet::A).first().or(places.first()) {
+                header.define(reg, value);
+            }
+        }
+        header
+    }
+
+    /// Gives out the registers of `allowed` in order of use.
+    fn guess(&self, demand: &Demand, mut allowed: RegSet, region: &Region) -> State {
+        let mut header = State::EMPTY;
+        let is_unplaced = |header: &State, value: Val| {
+            demand.variables.contains(&value) && header.mentions(value).is_empty()
+        };
+        let room = |header: &State, allowed: RegSet| header.mentions(Val::NONE) & allowed;
+        if region.id.is_none() {
+            for &(reg, value) in &demand.fixed {
+                if is_unplaced(&header, value) && room(&header, allowed).has(reg) {
+                    header.define(reg, value);
+                }
+            }
+        }
+        let most = if region.id.is_some() { 9 } else { usize::MAX };
+        for _ in 0..if region.id.is_some() { 1 } else { 2 } {
+            for &item in demand.items.iter().take(most) {
+                let room = room(&header, allowed);
+                match item {
+                    Item::Word(word)
+                        if word
+                            .bytes()
+                            .into_iter()
+                            .all(|half| is_unplaced(&header, half))
+                            && word.low != word.high =>
+                    {
+                        if let Some(pair) = PAIRS
+                            .into_iter()
+                            .find(|&pair| room.covers(RegSet::pair(pair)))
+                        {
+                            header.define_word(pair, word);
+                        }
+                    }
+                    Item::Byte(value) if is_unplaced(&header, value) => {
+                        let first_choice =
+                            (room & RegSet::A).first().filter(|_| region.id.is_none());
+                        if let Some(reg) = first_choice.or((room - RegSet::A).first()) {
+                            header.define(reg, value);
+                        }
+                    }
+                    _ => {}
+                }
+            }
+            // Every parameter must find a register.
+            allowed = RegSet::ALL;
+        }
+        header
+    }
+
+    fn demand(&mut self, region: &Region) -> Demand {
+        let function = self.search.function;
+        let first = &function.blocks[region.first];
+        let arrives = |value: Val| {
+            first.phis.contains(&value) || self.search.liveness.is_live(region.first, value)
+        };
+        let can_arrive = |value: Val| {
+            arrives(value)
+                || (region.id.is_some()
+                    && value != Val::NONE
+                    && !function.values.is_variable(value))
+        };
+        let mut weights: FxHashMap<Item, (f32, usize)> = FxHashMap::default();
+        let mut count = |item: Item, weight: f32| {
+            let order = weights.len();
+            weights.entry(item).or_insert((0.0, order)).0 += weight;
+        };
+        let (mut fixed, mut clobbered) = (Vec::new(), RegSet::EMPTY);
+        let mut lasting = vec![false; function.values.count()];
+        let all = region
+            .id
+            .map_or(&self.cfg.order, |id| &self.loops.loops[id].blocks);
+        for &index in all {
+            let block = &function.blocks[index];
+            // An inner loop has its own header, so its uses count for little here.
+            let weight = if self.loops.innermost[index] == region.id {
+                block.frequency
+            } else {
+                block.frequency.min(0.3 * first.frequency)
+            };
+            let reads = block
+                .steps
+                .iter()
+                .flat_map(|step| step.op.uses(&function.calls))
+                .chain(block.exit.uses());
+            for value in reads.filter(|&value| value != Val::NONE) {
+                lasting[value] = !function.values.is_variable(value)
+                    || (region.id.is_some() && self.search.liveness.is_live(region.first, value));
+                if can_arrive(value) {
+                    count(
+                        Item::Byte(value),
+                        if arrives(value) { weight } else { 0.1 * weight },
+                    );
+                }
+            }
+            for step in &block.steps {
+                for word in step
+                    .op
+                    .words(&function.calls)
+                    .into_iter()
+                    .filter(|word| word.bytes().into_iter().all(can_arrive))
+                {
+                    let variables = word
+                        .bytes()
+                        .into_iter()
+                        .filter(|&half| arrives(half))
+                        .count();
+                    let added = matches!(step.op, Op::WordSum(_))
+                        && word
+                            .as_number()
+                            .is_none_or(|number| (number as i16).unsigned_abs() > 2);
+                    count(
+                        Item::Word(word),
+                        weight * [if added { 0.5 } else { 0.15 }, 1.5, 2.5][variables],
+                    );
+                }
+                if let Op::Call(call) = step.op {
+                    fixed.extend(
+                        function.calls[call]
+                            .inputs
+                            .iter()
+                            .filter(|input| arrives(input.1)),
+                    );
+                    if block.frequency >= 0.3 * first.frequency {
+                        clobbered |= function.calls[call].clobbers & RegSet::ALL;
+                    }
+                }
+            }
+        }
+        first
+            .phis
+            .iter()
+            .for_each(|&phi| count(Item::Byte(phi), first.frequency));
+        let mut ranked: Vec<_> = weights.into_iter().collect();
+        ranked.sort_by_key(|entry| entry.1.1);
+        let variables: Vec<Val> = ranked
+            .iter()
+            .filter_map(|entry| match entry.0 {
+                Item::Byte(value) if arrives(value) => Some(value),
+                _ => None,
+            })
+            .collect();
+        // Bytes that inner loops or later code use as a word travel best as one.
+        let weight_of = |value: Val| {
+            ranked
+                .iter()
+                .find(|entry| entry.0 == Item::Byte(value))
+                .map_or(0.0, |entry| entry.1.0)
+        };
+        let slotted = variables.iter().take(32).flat_map(|&low| {
+            variables
+                .iter()
+                .take(32)
+                .map(move |&high| Word::new(low, high))
+        });
+        let words: Vec<_> = slotted
+            .filter(|&word| self.search.slots.is_pair(word))
+            .chain(paired(&fixed))
+            .map(|word| {
+                (
+                    Item::Word(word),
+                    (1.01 * weight_of(word.low).max(weight_of(word.high)), 0),
+                )
+            })
+            .collect();
+        ranked.extend(words);
+        ranked.sort_by(|a, b| b.1.0.total_cmp(&a.1.0));
+        let mut seen = FxHashSet::default();
+        let items = ranked
+            .into_iter()
+            .map(|entry| entry.0)
+            .filter(|&item| seen.insert(item))
+            .take(if region.id.is_some() { 20 } else { usize::MAX })
+            .collect();
+        self.search.lasting = lasting;
+        Demand {
+            items,
+            variables,
+            fixed,
+            clobbered,
+        }
+    }
+}
+
+/// The headers that differ from `header` in where one item is.
+fn changes(header: &State, item: Item) -> Vec<State> {
+    let mut without = *header;
+    let values = match item {
+        Item::Byte(value) => vec![value],
+        Item::Word(word) => word.bytes().to_vec(),
+    };
+    let left: Vec<Reg> = values
+        .iter()
+        .flat_map(|&value| header.mentions(value).iter())
+        .collect();
+    left.iter().for_each(|&reg| without.clear(reg));
+    let places: Vec<Vec<Reg>> = match item {
+        Item::Byte(_) => REGISTERS
+            .into_iter()
+            .filter(|reg| {
+                !matches!(reg, Reg::Ixh | Reg::Ixl)
+                    || header
+                        .word(Pair::Iy)
+                        .bytes()
+                        .iter()
+                        .all(|&half| half != Val::NONE)
+            })
+            .map(|reg| vec![reg])
+            .collect(),
+        Item::Word(_) => PAIRS
+            .into_iter()
+            .map(|pair| vec![low(pair), high(pair)])
+            .collect(),
+    };
+    let mut changed = vec![without];
+    for place in places {
+        let mut next = without;
+        let displaced: Vec<Val> = place.iter().map(|&reg| without.get(reg)).collect();
+        place
+            .iter()
+            .zip(&values)
+            .for_each(|(&reg, &value)| next.define(reg, value));
+        // What was there changes places with the item, or goes to an empty register.
+        for (position, value) in displaced
+            .into_iter()
+            .enumerate()
+            .filter(|entry| entry.1 != Val::NONE)
+        {
+            let empty = next.mentions(Val::NONE);
+            let swapped = left.get(position).copied().filter(|&reg| empty.has(reg));
+            if let Some(reg) = swapped.or(((empty & RegSet::MAIN) - RegSet::A).first()) {
+                next.define(reg, value);
+            }
+        }
+        changed.push(next);
+    }
+    changed
+}

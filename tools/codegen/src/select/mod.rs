@@ -1,0 +1,177 @@
+//! Chooses instructions and registers together, by a beam search over machine states.
+//!
+//! Each operation has several ways of being done from a given state, and each way has a cost. The
+//! search keeps the most promising states after every operation, along the likeliest path through a
+//! region. Other paths then agree with that one. A beam of one always succeeds.
+
+mod arithmetic;
+mod branch;
+mod call;
+mod edge;
+mod future;
+mod header;
+mod memory;
+mod moves;
+mod region;
+mod room;
+mod search;
+mod state;
+mod step;
+mod trace;
+mod words;
+
+use rustrad_z80::isa::Reg;
+
+use self::region::{Region, Selector};
+use self::search::{Leaving, Search};
+use self::state::State;
+use crate::bytes::{self, Liveness, Slots, Val};
+use crate::flow::Loops;
+use crate::machine::{self, Exit, Weights};
+
+/// How to search one function.
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub weights: Weights,
+    /// The width of the beam in the hottest code.
+    pub budget: usize,
+    /// The function may write to its own code.
+    pub may_patch: bool,
+}
+
+/// A function's code, and the register in which each parameter that it uses arrives.
+pub struct Selection {
+    pub function: machine::Function,
+    pub parameters: Vec<(Reg, Val)>,
+}
+
+/// Chooses the code of a function.
+pub fn select(function: bytes::Function, settings: Settings) -> Selection {
+    let cfg = function.cfg();
+    let loops = Loops::new(&cfg);
+    let liveness = Liveness::new(&function, &cfg);
+    let slots = Slots::new(&function, &cfg, &liveness);
+    let count = function.blocks.len();
+    let mut selector = Selector {
+        search: Search::new(
+            &function,
+            &liveness,
+            &slots,
+            settings.weights,
+            settings.may_patch,
+        ),
+        cfg: &cfg,
+        loops: &loops,
+        weights: settings.weights,
+        region: None,
+        entry: vec![None; count],
+        chosen: (0..count).map(|_| None).collect(),
+        inner: (0..count).map(|_| None).collect(),
+        arrival: None,
+        for_keeps: false,
+        steps: 0,
+    };
+    let mut own_blocks = vec![Vec::new(); loops.loops.len() + 1];
+    cfg.order.iter().for_each(|&block| {
+        own_blocks[loops.innermost[block].unwrap_or(loops.loops.len())].push(block)
+    });
+
+    let mut entry = State::EMPTY;
+    for (id, blocks) in own_blocks.into_iter().enumerate() {
+        let the_loop = loops.loops.get(id);
+        let first = the_loop.map_or(0, |the_loop| the_loop.header);
+        let mut region = Region {
+            id: the_loop.map(|_| id),
+            first,
+            blocks,
+            header: State::EMPTY,
+        };
+        let free = the_loop.is_some() || function.params.iter().any(|param| param.0.is_none());
+        if !free {
+            function
+                .params
+                .iter()
+                .for_each(|&(reg, value)| region.header.define(reg.expect("it is fixed"), value));
+        }
+        let (effort, width) = settings.effort(&function, &region);
+        entry = selector.choose(region, free, effort, width);
+        if the_loop.is_some() {
+            selector.finish_loop(id, entry);
+        }
+    }
+
+    let blocks = function
+        .blocks
+        .iter()
+        .zip(selector.chosen)
+        .map(|(block, chosen)| {
+            let (lines, leaving) = chosen.map_or((Vec::new(), Leaving::Plainly), |chosen| {
+                (chosen.lines, chosen.leaving)
+            });
+            let exit = match (&block.exit, leaving) {
+                (bytes::Exit::Jump(target, _), _) => Exit::Jump(*target),
+                (
+                    &bytes::Exit::Branch {
+                        if_true, if_false, ..
+                    },
+                    Leaving::If(condition),
+                ) => Exit::Branch {
+                    condition,
+                    taken: if_true,
+                    otherwise: if_false,
+                },
+                (bytes::Exit::Table { targets, .. }, Leaving::Through(dispatch)) => {
+                    Exit::Table(dispatch, targets.clone())
+                }
+                (bytes::Exit::Return(results), _) => {
+                    Exit::Return(results.iter().map(|result| result.0).collect())
+                }
+                (bytes::Exit::Trap(reason), _) => Exit::Trap(reason.clone()),
+                (bytes::Exit::Unreachable, _) => Exit::Unreachable,
+                (exit, _) => unreachable!("nothing was chosen for {exit:?}"),
+            };
+            let taken = block
+                .exit
+                .successors()
+                .first()
+                .map_or(0.0, |&next| function.blocks[next].frequency);
+            let taken_share = (taken / block.frequency.max(f32::MIN_POSITIVE)).min(1.0);
+            machine::Block {
+                lines,
+                exit,
+                exit_place: block.exit_place,
+                frequency: block.frequency,
+                taken_share,
+            }
+        });
+    let blocks = blocks.collect();
+    let bytes::Function { values, calls, .. } = function;
+    Selection {
+        function: machine::Function {
+            values,
+            calls,
+            blocks,
+            weights: settings.weights,
+        },
+        parameters: entry.iter().collect(),
+    }
+}
+
+impl Settings {
+    /// The steps to spend on a region's header, and the width of its beam: more where it is hot.
+    fn effort(self, function: &bytes::Function, region: &Region) -> (usize, usize) {
+        let size: usize = region
+            .blocks
+            .iter()
+            .map(|&block| function.blocks[block].steps.len() + 1)
+            .sum();
+        let heat = self.weights.at(function.blocks[region.first].frequency).nop / self.weights.byte;
+        let share = (heat / 8.0).clamp(0.1, 1.0);
+        let trials = (self.budget - 1) as f32 * share * if region.id.is_some() { 8.0 } else { 2.0 };
+        let effort = (trials * size.min(60) as f32) as usize;
+        (
+            effort,
+            ((self.budget as f32 * share.max(0.4)) as usize).max(1),
+        )
+    }
+}
