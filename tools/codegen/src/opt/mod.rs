@@ -1,82 +1,163 @@
 //! The passes on the middle IR. They expand what the Z80 cannot do, and reshape the rest for a
 //! machine of few, narrow registers.
 
+mod addresses;
+mod calls;
 mod clean;
+mod duplicate;
 mod edit;
 mod expand;
+mod idioms;
+mod into_phis;
 mod loops;
+mod narrow;
 mod place_tests;
 mod range;
 mod simplify;
 mod sink;
 #[cfg(test)]
-pub mod testing;
+pub(crate) mod testing;
 #[cfg(test)]
 mod tests;
+mod thread;
 
 use crate::Goal;
 use crate::flow::{Cfg, Loops};
 use crate::ir::*;
+use crate::program::CallGraph;
+
+/// Code that is expected to run less often than this is kept small.
+const HOT_RUNS: f32 = 4.0;
 
 /// What a pass may need to know besides the function.
 struct Context<'a> {
     id: FunctionId,
     goal: Goal,
+    /// An estimate of the function's calls in a run.
+    calls: f32,
     globals: &'a mut Vec<Global>,
+    places: &'a [Place],
 }
 
-type Pass = fn(&mut Function, &mut Context);
+type Pass = (&'static str, fn(&mut Function, &mut Context));
 
-/// Each of these is followed by a clean-up.
-const PASSES: &[(&str, Pass)] = &[
+/// These make the plain form that the analyses expect. Each pass is followed by a clean-up.
+const PREPARING: &[Pass] = &[
+    ("clean", |_, _| {}),
     ("small copies", |f, _| _ = expand::memory::small(f)),
+    ("bounds", |f, _| loops::checks::restore_bounds(f)),
+    ("idioms", |f, _| idioms::early(f)),
     ("conditions", |f, _| expand::conditions::run(f)),
+    ("selects", |f, _| expand::selects::run(f)),
+    ("into phis", |f, _| into_phis::run(f)),
+];
+
+/// Loops are reshaped while their indices are still wide, and so plainly do not wrap.
+const IMPROVING: &[Pass] = &[
+    ("decide", narrow::decide::run),
     ("switches", |f, c| expand::switches::run(f, c)),
+    ("thread", thread::run),
+    ("addresses", addresses::regroup),
+    ("offsets", |f, _| addresses::absorb_offsets(f)),
+    ("hoist", |f, _| loops::hoist::run(f)),
+    ("checks", loops::checks::run),
+    ("reduce", loops::reduce::run),
+    ("reduce", loops::reduce::run),
+    ("copy loops", loops::copies::run),
+    ("widths", narrow::widths::run),
+    ("demand", |f, _| narrow::demand::run(f)),
+];
+
+const FINISHING: &[Pass] = &[
     ("arithmetic", expand::arithmetic),
     ("copies", |f, c| expand::memory::run(f, c)),
     ("conditions", |f, _| expand::conditions::run(f)),
-    ("selects", |f, _| {
-        expand::selects::run(f);
-        sink::run(f);
-    }),
+    ("selects", |f, _| expand::selects::run(f)),
+    ("thread", thread::run),
+    ("decide", narrow::decide::run),
+    ("widths", narrow::widths::run),
+    ("demand", |f, _| narrow::demand::run(f)),
+    ("hoist", |f, _| loops::hoist::run(f)),
+    ("long counts", |f, _| loops::long_counts::run(f)),
+    ("idioms", |f, _| idioms::late(f)),
 ];
 
 /// Afterwards no operation that is marked "expanded" is left, every block is reachable, and each
 /// branch tests an `Eq`, `Ne`, `ULt` or `SLt` at the end of its own block.
 pub fn run(module: &mut Module, goal: Goal) {
-    run_and_watch(module, goal, |_, _| {});
+    run_and_watch(module, goal, &mut |_, _| {});
 }
 
 /// Shows `watch` the module after each pass.
-fn run_and_watch(module: &mut Module, goal: Goal, mut watch: impl FnMut(&str, &Module)) {
-    module.functions.iter_mut().for_each(clean::run);
-    watch("clean", module);
-    for (name, pass) in PASSES {
-        for (at, function) in module.functions.iter_mut().enumerate() {
-            let mut context = Context {
-                id: FunctionId::at(at),
-                goal,
-                globals: &mut module.globals,
-            };
-            pass(function, &mut context);
-            clean::run(function);
-        }
-        watch(name, module);
-    }
-    for function in &mut module.functions {
+fn run_and_watch(module: &mut Module, goal: Goal, watch: &mut dyn FnMut(&str, &Module)) {
+    // A program without a call graph is refused later, and the reason is given there.
+    let graph = CallGraph::new(module).ok();
+    let mut pipeline = Pipeline {
+        module,
+        goal,
+        graph: graph.as_ref(),
+        watch,
+    };
+    pipeline.each_function(PREPARING);
+    pipeline.whole_program("call ranges", calls::share_ranges);
+    pipeline.each_function(IMPROVING);
+    pipeline.whole_program("signatures", calls::shrink_signatures);
+    pipeline.each_function(FINISHING);
+    for function in &mut pipeline.module.functions {
         place_tests::run(function);
         clean::tidy(function);
         sink::run(function);
         clean::tidy(function);
     }
-    watch("place", module);
+    (pipeline.watch)("place", pipeline.module);
+}
+
+struct Pipeline<'a> {
+    module: &'a mut Module,
+    goal: Goal,
+    graph: Option<&'a CallGraph>,
+    watch: &'a mut dyn FnMut(&str, &Module),
+}
+
+impl Pipeline<'_> {
+    fn each_function(&mut self, passes: &[Pass]) {
+        for (name, pass) in passes {
+            for (at, function) in self.module.functions.iter_mut().enumerate() {
+                let mut context = Context {
+                    id: FunctionId::at(at),
+                    goal: self.goal,
+                    calls: self.graph.map_or(1.0, |graph| graph.info[at].frequency),
+                    globals: &mut self.module.globals,
+                    places: &self.module.places,
+                };
+                pass(function, &mut context);
+                clean::run(function);
+            }
+            (self.watch)(name, self.module);
+        }
+    }
+
+    fn whole_program(&mut self, name: &str, pass: fn(&mut Module, &CallGraph)) {
+        if let Some(graph) = self.graph {
+            pass(self.module, graph);
+            self.module.functions.iter_mut().for_each(clean::run);
+            (self.watch)(name, self.module);
+        }
+    }
 }
 
 impl Context<'_> {
+    fn for_speed(&self, function: &Function) -> bool {
+        self.goal == Goal::Speed && !function.cold
+    }
+
     /// For each block, whether its speed matters more than its size.
-    fn hot_blocks(&self, function: &Function, cfg: &Cfg, _loops: &Loops) -> Vec<bool> {
-        let for_speed = self.goal == Goal::Speed && !function.cold;
-        let doomed = function.doomed(cfg).into_iter();
-        doomed.map(|doomed| for_speed && !doomed).collect()
+    fn hot_blocks(&self, function: &Function, cfg: &Cfg, loops: &Loops) -> Vec<bool> {
+        let is_hot = |runs: f32| self.for_speed(function) && runs * self.calls >= HOT_RUNS;
+        function
+            .frequencies(cfg, loops)
+            .into_iter()
+            .map(is_hot)
+            .collect()
     }
 }

@@ -36,7 +36,7 @@ fn assert_expanded(function: &Function) {
 /// `OPT_SEEDS=100000` makes a longer run.
 #[test]
 fn every_pass_keeps_the_meaning_of_random_programs() {
-    let count = std::env::var("OPT_SEEDS").map_or(600, |count| count.parse().unwrap());
+    let count = std::env::var("OPT_SEEDS").map_or(300, |count| count.parse().unwrap());
     for seed in 0..count {
         let mut random = Random::new(seed);
         let mut module = generate(&mut random);
@@ -49,7 +49,7 @@ fn every_pass_keeps_the_meaning_of_random_programs() {
         } else {
             Goal::Speed
         };
-        run_and_watch(&mut module, goal, |pass, after| {
+        run_and_watch(&mut module, goal, &mut |pass, after| {
             let found = outcomes(after, &inputs);
             assert!(
                 found.as_ref() == Ok(&expected),

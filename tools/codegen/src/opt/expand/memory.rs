@@ -5,12 +5,19 @@ use rustrad_z80::isa::Reg::{self, *};
 use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::edit::{Editor, rewrite};
-use crate::opt::range::Ranges;
+use crate::opt::range::{Known, Ranges};
 
 /// The most bytes that go through registers.
 const SMALL: u128 = 4;
 /// The most bytes that hot code stores, or copies with `ldi`, one by one.
 const UNROLLED: u128 = 8;
+
+/// The routine fills a third faster than `ldir`, which pays for its size from these lengths on.
+const LONG: u128 = 4096;
+const LONG_IF_HOT: u128 = 64;
+
+pub const COPY_UNLESS_EMPTY: &str = "ld a,b\nor c\njr z,$+4\nldir\n";
+pub const FILL_A_FEW: &str = "inc b\njr $+4\nld (hl),a\ninc hl\ndjnz $-2\n";
 
 const HL: [Reg; 2] = [L, H];
 const DE: [Reg; 2] = [E, D];
@@ -77,37 +84,105 @@ pub fn run(function: &mut Function, context: &Context) {
             }
             Op::Copy {
                 to, from, length, ..
-            } => match length.as_int() {
-                Some(count @ ..=UNROLLED) if is_hot => {
-                    let text = vec!["ldi"; count as usize].join("\n");
-                    block_move(editor, &text, vec![(HL, from), (DE, to)]);
-                }
-                _ if ranges.at(length, editor.block).low > 0 => {
-                    block_move(editor, "ldir", vec![(HL, from), (DE, to), (BC, length)]);
-                }
-                _ => drop(editor.call("__memcpy", &[to, from, length], &[])),
-            },
-            Op::Fill { to, byte, length } => match length.as_int() {
-                Some(count @ ..=UNROLLED) if is_hot => store_each(editor, to, byte, count as u8),
-                _ => drop(editor.call("__memset", &[to, byte, length], &[])),
-            },
+            } => {
+                copy(
+                    editor,
+                    to,
+                    from,
+                    length,
+                    ranges.at(length, editor.block),
+                    is_hot,
+                );
+            }
+            Op::Fill { to, byte, length } => {
+                fill(
+                    editor,
+                    to,
+                    byte,
+                    length,
+                    ranges.at(length, editor.block),
+                    is_hot,
+                );
+            }
             _ => return None,
         }
         Some(Vec::new())
     });
 }
 
-fn block_move(editor: &mut Editor, text: &str, inputs: Vec<([Reg; 2], Operand)>) {
+fn copy(
+    editor: &mut Editor,
+    to: Operand,
+    from: Operand,
+    length: Operand,
+    known: Known,
+    is_hot: bool,
+) {
+    let pointers = [(HL.to_vec(), from), (DE.to_vec(), to)];
+    if let Some(count @ 1..=UNROLLED) = known.constant().filter(|_| is_hot) {
+        assemble(
+            editor,
+            &vec!["ldi\n"; count as usize].concat(),
+            &pointers,
+            &[B, C, D, E, H, L],
+        );
+    } else if known.low > 0 {
+        copy_forwards(editor, to, from, length);
+    } else {
+        let inputs = [&pointers[..], &[(BC.to_vec(), length)]].concat();
+        assemble(editor, COPY_UNLESS_EMPTY, &inputs, &[A, B, C, D, E, H, L]);
+    }
+}
+
+fn fill(
+    editor: &mut Editor,
+    to: Operand,
+    byte: Operand,
+    length: Operand,
+    known: Known,
+    is_hot: bool,
+) {
+    let suits_routine = known.low >= if is_hot { LONG_IF_HOT } else { LONG };
+    match known.constant() {
+        Some(count @ 1..=UNROLLED) if is_hot => store_each(editor, to, byte, count as u8),
+        _ if known.low > 1 && !suits_routine => {
+            editor.add(Op::Store(Access::new(to, 0), byte), &[]);
+            let (second, rest) = (
+                editor.by(Binary::Add, to, 1u8),
+                editor.by(Binary::Sub, length, 1u8),
+            );
+            copy_forwards(editor, second, to, rest);
+        }
+        _ if known.high < LONG_IF_HOT => {
+            let inputs = [
+                (HL.to_vec(), to),
+                (vec![A], byte),
+                (vec![B], editor.resize(length, 1)),
+            ];
+            assemble(editor, FILL_A_FEW, &inputs, &[B, H, L]);
+        }
+        _ => drop(editor.call("__memset", &[to, byte, length], &[])),
+    }
+}
+
+/// Copies byte by byte from the lowest address. A length of 0 stands for 65536.
+pub fn copy_forwards(editor: &mut Editor, to: Operand, from: Operand, length: Operand) {
+    let inputs = [
+        (HL.to_vec(), from),
+        (DE.to_vec(), to),
+        (BC.to_vec(), length),
+    ];
+    assemble(editor, "ldir\n", &inputs, &[B, C, D, E, H, L]);
+}
+
+fn assemble(editor: &mut Editor, text: &str, inputs: &[(Vec<Reg>, Operand)], clobbers: &[Reg]) {
     let asm = Asm {
         text: AsmText {
             pieces: vec![AsmPiece::Text(text.into())],
             file: None,
         },
-        inputs: (inputs
-            .into_iter()
-            .map(|(pair, input)| (pair.to_vec(), input)))
-        .collect(),
-        clobbers: [BC, DE, HL].concat(),
+        inputs: inputs.to_vec(),
+        clobbers: clobbers.to_vec(),
         ..Asm::default()
     };
     editor.add(Op::Asm(Box::new(asm)), &[]);

@@ -115,6 +115,7 @@ fn nested(e: &mut Editor, op: Binary, a: Operand, n: u128, facts: Facts) -> Opti
             let (predicate, x, y) = inverse(predicate, x, y);
             Some(e.compare(predicate, x, y))
         }
+        (Shl, Op::Binary(LShr | And, ..) | Op::Cast(Cast::ZeroExtend, _)) => moved_field(e, a, n),
         (And, Op::Compare(..)) if n & 1 == 1 => Some(a),
         (And, &Op::Cast(Cast::ZeroExtend, x)) if !n & mask(e.width(x)) == 0 => Some(a),
         (LShr, &Op::Cast(Cast::ZeroExtend, x)) if n >= 8 * u128::from(e.width(x)) => {
@@ -122,4 +123,23 @@ fn nested(e: &mut Editor, op: Binary, a: Operand, n: u128, facts: Facts) -> Opti
         }
         _ => None,
     }
+}
+
+/// Shifts a field of a byte straight to its place, not down and up again.
+fn moved_field(e: &mut Editor, a: Operand, up: u128) -> Option<Operand> {
+    let byte = match e.op(a)? {
+        &Op::Cast(Cast::ZeroExtend, byte) => byte,
+        _ => a,
+    };
+    let (shifted, bits) = match e.op(byte)? {
+        &Op::Binary(And, shifted, Int(bits, 1), _) => (shifted, bits),
+        _ => (byte, 0xFF),
+    };
+    let &Op::Binary(LShr, x, Int(down, 1), _) = e.op(shifted)? else {
+        return None;
+    };
+    let field = e.by(And, x, bits << down);
+    let field = e.by(LShr, field, down.saturating_sub(up));
+    let field = e.resize(field, e.width(a));
+    Some(e.by(Shl, field, up.saturating_sub(down)))
 }

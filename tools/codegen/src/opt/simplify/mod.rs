@@ -6,7 +6,9 @@ mod compare;
 mod constants;
 
 pub use compare::inverse;
-pub use constants::{fold_binary, holds};
+pub use constants::fold_binary;
+#[cfg(test)]
+pub use constants::holds;
 
 use super::edit::{Editor, rewrite};
 use crate::ir::*;

@@ -54,6 +54,10 @@ pub fn generate(random: &mut Random) -> Module {
     module
         .functions
         .resize(1 + random.below(3), Function::default());
+    module.global_asm.push(AsmText {
+        pieces: vec![AsmPiece::Address(Symbol::Function(FunctionId(0)), 0)],
+        file: None,
+    });
     for at in (0..module.functions.len()).rev() {
         let mut function = Function {
             name: format!("f{at}"),

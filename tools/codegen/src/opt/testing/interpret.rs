@@ -3,6 +3,7 @@
 
 use super::routines;
 use crate::ir::*;
+use crate::opt::expand::memory::{COPY_UNLESS_EMPTY, FILL_A_FEW};
 
 const MOST_STEPS: u64 = 20_000_000;
 const DEEPEST_CALL: u32 = 200;
@@ -210,6 +211,17 @@ impl<'a> Machine<'a> {
                             self.memory[(inputs[1] as usize + at) & 0xFFFF] =
                                 self.memory[(inputs[0] as usize + at) & 0xFFFF];
                         }
+                    }
+                    Some(AsmPiece::Text(text)) if text == COPY_UNLESS_EMPTY => {
+                        routines::call(
+                            "__memcpy",
+                            &[inputs[1], inputs[0], inputs[2]],
+                            &widths,
+                            &mut self.memory,
+                        );
+                    }
+                    Some(AsmPiece::Text(text)) if text == FILL_A_FEW => {
+                        routines::call("__memset", &inputs, &[2, 1, 2], &mut self.memory);
                     }
                     _ => self.events.extend(&inputs),
                 }

@@ -20,7 +20,9 @@ pub(super) fn check(pass: impl FnOnce(&mut Function, &mut Context), text: &str, 
     let mut context = Context {
         id: FunctionId(0),
         goal: Goal::Speed,
+        calls: 100.0,
         globals: &mut module.globals,
+        places: &module.places,
     };
     pass(function, &mut context);
     clean::tidy(function);

@@ -1,0 +1,211 @@
+//! Makes a loop's bounds checks once, before it starts.
+//!
+//! A panic stops the machine, so a loop that does nothing but compute and store may as well
+//! panic before its first round as in a later one, as long as the same line gets the blame.
+
+use super::affine::Affines;
+use super::count::emit_repeats;
+use super::induction::{Induction, Variable};
+use super::prepare;
+use crate::flow::Loops;
+use crate::ir::Binary::*;
+use crate::ir::Predicate::*;
+use crate::ir::*;
+use crate::opt::Context;
+use crate::opt::edit::{Editor, definitions, homes};
+use crate::opt::range::Ranges;
+use crate::opt::simplify::inverse;
+
+/// A branch of every round that traps unless `index predicate limit`.
+struct Check {
+    block: BlockId,
+    trap: BlockId,
+    index: Value,
+    predicate: Predicate,
+    limit: Operand,
+}
+
+pub fn run(function: &mut Function, context: &mut Context) {
+    let is_trap = |block: &Block| matches!(block.exit, Exit::Trap(_));
+    if !context.for_speed(function) || !function.blocks.iter().any(is_trap) || !prepare(function) {
+        return;
+    }
+    let ranges = Ranges::new(function, context.globals);
+    let homes = homes(function);
+    let mut editor = Editor::new(function);
+    for (id, induction) in ranges.inductions.iter().enumerate() {
+        let function = &*editor.function;
+        let Some(induction) = induction
+            .as_ref()
+            .filter(|each| is_quiet(function, &ranges, id, each, context.places))
+        else {
+            continue;
+        };
+        let is_last = |block, exit| block == induction.latches[0] && !traps(function, exit);
+        let Some(test) = induction
+            .tests
+            .iter()
+            .find(|test| is_last(test.block, test.exit))
+        else {
+            continue;
+        };
+        let affines = Affines::new(function, &ranges, &homes, id, induction);
+        let exits = induction.exits.iter().filter(|edge| edge.1 != test.exit);
+        let in_every_round =
+            exits.filter(|edge| ranges.cfg.dominates(edge.0.index(), test.block.index()));
+        let checks: Vec<_> = in_every_round
+            .filter_map(|&edge| check(function, &ranges, &affines, edge))
+            .collect();
+        editor.move_to(induction.entry);
+        let Some(repeats) = emit_repeats(&mut editor, induction, test, &ranges) else {
+            continue;
+        };
+        for check in checks {
+            let variable = affines.values[&check.index].variable;
+            let variable = induction.variables.iter().find(|each| each.phi == variable);
+            let first = affines.evaluate(
+                &mut editor,
+                check.index,
+                variable.expect("it is affine").start,
+                false,
+            );
+            move_out(&mut editor, &check, first, repeats, induction.header);
+        }
+    }
+    editor.finish();
+}
+
+fn traps(function: &Function, at: BlockId) -> bool {
+    matches!(function.blocks[at].exit, Exit::Trap(_)) && function.blocks[at].instructions.is_empty()
+}
+
+/// Whether a loop has no effect that outlasts a panic, and one way out besides traps of one line.
+fn is_quiet(
+    function: &Function,
+    ranges: &Ranges,
+    id: usize,
+    induction: &Induction,
+    places: &[Place],
+) -> bool {
+    let is_seen = |each: &Instruction| match each.op {
+        Op::Load(access) | Op::Store(access, _) => access.volatile,
+        Op::Call(..) | Op::Asm(_) => each.op.has_effect(),
+        _ => false,
+    };
+    let is_plain = |&at: &usize| {
+        let goes_forward = |&to: &usize| {
+            ranges.cfg.position(to) > ranges.cfg.position(at)
+                || !ranges.loops.contains(id, to)
+                || to == induction.header.index()
+        };
+        ranges.cfg.successors[at].iter().all(goes_forward)
+            && !function.blocks[at].instructions.iter().any(is_seen)
+    };
+    let blame = |at: BlockId| {
+        let place = function.blocks[at].exit_place.map(|id| &places[id.index()]);
+        (
+            &function.blocks[at].exit,
+            place.map(|place| (&place.file, place.line, place.inlined_at)),
+        )
+    };
+    let (trapping, normal): (Vec<_>, Vec<_>) = induction
+        .exits
+        .iter()
+        .map(|edge| edge.1)
+        .partition(|&to| traps(function, to));
+    normal.len() == 1
+        && trapping
+            .windows(2)
+            .all(|two| blame(two[0]) == blame(two[1]))
+        && ranges.loops.loops[id].blocks.iter().all(is_plain)
+}
+
+fn check(
+    function: &Function,
+    ranges: &Ranges,
+    affines: &Affines,
+    (block, trap): (BlockId, BlockId),
+) -> Option<Check> {
+    let Exit::Branch {
+        condition, if_true, ..
+    } = function.blocks[block].exit
+    else {
+        return None;
+    };
+    let &Op::Compare(predicate, a, b) = ranges.op(condition)? else {
+        return None;
+    };
+    let (predicate, index, limit) = match if if_true == trap {
+        inverse(predicate, a, b)
+    } else {
+        (predicate, a, b)
+    } {
+        (Ne, a, b) if affines.is_invariant(a) => (Ne, b, a),
+        passes @ (Ne | ULt, ..) => passes,
+        _ => return None,
+    };
+    (affines.get(index)?.step == 1 && affines.is_invariant(limit)).then_some(Check {
+        index: index.as_value()?,
+        block,
+        trap,
+        predicate,
+        limit,
+    })
+}
+
+/// Adds the check for all rounds at the editor's place, and removes it from the loop.
+fn move_out(e: &mut Editor, check: &Check, first: Operand, repeats: Operand, header: BlockId) {
+    let width = e.width(first).max(e.width(repeats));
+    let room = e.binary(Sub, check.limit, first);
+    let (room, repeats) = (e.resize(room, width), e.resize(repeats, width));
+    let starts_inside = (check.predicate == ULt).then(|| e.compare(ULt, first, check.limit));
+    let ends_inside = e.compare(ULt, repeats, room);
+    for condition in starts_inside.into_iter().chain([ends_inside]) {
+        let block = e.block;
+        let next = e.function.split_edge(block, header);
+        e.function.blocks[block].exit = Exit::Branch {
+            condition,
+            if_true: next,
+            if_false: check.trap,
+            likelihood: None,
+        };
+        e.move_to(next);
+    }
+    let exit = &mut e.function.blocks[check.block].exit;
+    let stay = exit.successors().into_iter().find(|&to| to != check.trap);
+    *exit = Exit::Jump(stay.expect("a branch goes two ways"));
+}
+
+/// LLVM writes the check `i < n` on a rising `i` as `i != max(start, n)`. This undoes that.
+pub fn restore_bounds(function: &mut Function) {
+    let cfg = function.cfg();
+    let inductions = Induction::of_all(function, &cfg, &Loops::new(&cfg), &definitions(function));
+    let mut e = Editor::new(function);
+    for test in inductions
+        .iter()
+        .flatten()
+        .flat_map(|induction| &induction.tests)
+    {
+        let Some(&Op::Select(condition, a, b)) = e.op(test.limit) else {
+            continue;
+        };
+        let is_maximum = matches!(e.op(condition), Some(&Op::Compare(ULt | ULe, x, y)) if (x, y) == (b, a))
+            || matches!((e.op(condition), b), (Some(&Op::Compare(ULe, Operand::Int(x, _), y)), Operand::Int(n, _)) if y == a && x.checked_sub(1) == Some(n));
+        let Variable {
+            phi, start, step, ..
+        } = test.variable;
+        if is_maximum && (step, test.offset) == (1, 0) && (a == start || b == start) {
+            e.move_to(test.block);
+            let stay = cfg.successors[test.block.index()]
+                .iter()
+                .find(|&&to| to != test.exit.index());
+            e.function.blocks[test.block].exit = Exit::Branch {
+                condition: e.compare(ULt, phi.into(), if a == start { b } else { a }),
+                if_true: BlockId::at(*stay.expect("a branch goes two ways")),
+                if_false: test.exit,
+                likelihood: None,
+            };
+        }
+    }
+    e.finish();
+}
