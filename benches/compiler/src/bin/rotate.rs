@@ -1,0 +1,6 @@
+//! Runs the kernel `rotate`.
+
+#![no_std]
+#![no_main]
+
+compiler_benchmarks::program!("../../kernels/rotate.rs");
