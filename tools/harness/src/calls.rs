@@ -118,14 +118,18 @@ impl CallStack {
     }
 
     /// `pc`, then the calls that led to it, innermost first.
+    pub fn walk(&self, pc: u16) -> impl Iterator<Item = u16> {
+        walk(pc, &self.calls)
+    }
+
     pub fn trail(&self, pc: u16) -> Vec<u16> {
-        trail(pc, &self.calls)
+        self.walk(pc).collect()
     }
 
     /// The trail of the main program, even while it is interrupted.
     pub fn main_trail(&self, pc: u16) -> Vec<u16> {
         match self.interruption {
-            Some(left) => trail(left.pc, &self.calls[..left.depth.min(self.calls.len())]),
+            Some(left) => walk(left.pc, &self.calls[..left.depth.min(self.calls.len())]).collect(),
             None => self.trail(pc),
         }
     }
@@ -139,8 +143,6 @@ impl CallStack {
     }
 }
 
-fn trail(pc: u16, calls: &[Call]) -> Vec<u16> {
-    std::iter::once(pc)
-        .chain(calls.iter().rev().map(|call| call.site))
-        .collect()
+fn walk(pc: u16, calls: &[Call]) -> impl Iterator<Item = u16> {
+    std::iter::once(pc).chain(calls.iter().rev().map(|call| call.site))
 }

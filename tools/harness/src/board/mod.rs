@@ -6,17 +6,21 @@ mod video;
 pub(crate) use self::ports::Device;
 pub(crate) use self::video::Video;
 use crate::chips::crtc;
+use crate::chips::fdc::Fdc;
 use crate::chips::keyboard::Keyboard;
-use crate::chips::memory::{Memory, Store};
+use crate::chips::memory::{Memory, Roms, Store};
 use crate::chips::mouse::Mouse;
 use crate::chips::ppi::{Ppi, PsgFunction};
 use crate::chips::psg::Psg;
-use crate::config::Config;
+use crate::chips::tape::TapeDeck;
+use crate::config::{Config, Model};
+use crate::firmware::Firmware;
 use crate::sound::Recorder;
 use crate::watch::PsgWrite;
 
 /// PPI port B: made by Amstrad, 50 Hz, no printer.
 const PORT_B_LINKS: u8 = 0x5E;
+const DISC_ROM_NUMBER: u8 = 7;
 
 #[derive(Clone)]
 pub(crate) struct Board {
@@ -28,6 +32,9 @@ pub(crate) struct Board {
     pub psg: Psg,
     pub keyboard: Keyboard,
     pub mouse: Mouse,
+    pub fdc: Option<Fdc>,
+    pub tape: TapeDeck,
+    firmware: Option<Firmware>,
     pub recorder: Option<Recorder>,
     pub psg_writes: Option<Vec<PsgWrite>>,
     /// Counts reads of what comes from outside the machine.
@@ -44,10 +51,39 @@ impl Board {
             psg: Psg::new(),
             keyboard: Keyboard::new(config.ghosting),
             mouse: Mouse::default(),
+            fdc: (config.model != Model::Cpc464).then(Fdc::new),
+            tape: TapeDeck::default(),
+            firmware: None,
             recorder: None,
             psg_writes: None,
             inputs_read: 0,
         }
+    }
+
+    pub fn fit_firmware(&mut self, firmware: &Firmware) {
+        // The disc ROM comes with the controller.
+        let disc = firmware
+            .disc
+            .clone()
+            .filter(|_| self.fdc.is_some())
+            .map(|rom| (DISC_ROM_NUMBER, rom));
+        let upper = [(0, firmware.basic.clone())]
+            .into_iter()
+            .chain(disc)
+            .collect();
+        self.memory.fit_roms(Roms {
+            lower: Some(firmware.system.clone()),
+            upper,
+        });
+        self.firmware = Some(firmware.clone());
+    }
+
+    pub fn fit_disc_controller(&mut self) -> &mut Fdc {
+        self.fdc.get_or_insert_with(Fdc::new);
+        if let Some(firmware) = self.firmware.take() {
+            self.fit_firmware(&firmware);
+        }
+        self.fdc.get_or_insert_with(Fdc::new)
     }
 
     #[inline]
@@ -102,6 +138,14 @@ impl Board {
         if Device::Ppi.answers(port) {
             self.write_ppi(port, value);
         }
+        if Device::Disc.answers(port)
+            && let Some(fdc) = &mut self.fdc
+        {
+            match port & 0x0100 {
+                0 => fdc.switch_motors(value & 1 != 0, self.now),
+                _ => fdc.write(value, self.now),
+            }
+        }
     }
 
     /// The bus is high unless a device pulls it low.
@@ -117,6 +161,17 @@ impl Board {
         if Device::Ppi.answers(port) {
             value &= self.read_ppi(port);
         }
+        if Device::Disc.answers(port)
+            && port & 0x0100 != 0
+            && let Some(fdc) = &mut self.fdc
+        {
+            self.inputs_read += 1;
+            value &= if port & 1 == 0 {
+                fdc.status(self.now)
+            } else {
+                fdc.read(self.now)
+            };
+        }
         value
     }
 
@@ -124,6 +179,7 @@ impl Board {
         let before = (self.ppi.psg_function(), self.ppi.psg_data());
         self.ppi.write(port, value);
         self.mouse.select_line(self.ppi.keyboard_line());
+        self.tape.switch_motor(self.ppi.tape_motor(), self.now);
         let (function, data) = (self.ppi.psg_function(), self.ppi.psg_data());
         match function {
             _ if (function, data) == before => {}
@@ -144,6 +200,10 @@ impl Board {
     }
 
     fn read_ppi(&mut self, port: u16) -> u8 {
+        let tape = self.tape.level(self.now);
+        self.inputs_read += u64::from(tape.is_some());
+        let port_b =
+            u8::from(tape == Some(true)) << 7 | PORT_B_LINKS | u8::from(self.video.crtc.vsync());
         let keyboard = || {
             self.inputs_read += 1;
             self.keyboard.read(self.ppi.keyboard_line()) & self.mouse.read()
@@ -152,7 +212,6 @@ impl Board {
             PsgFunction::Read => self.psg.read(keyboard),
             _ => 0xFF,
         };
-        self.ppi
-            .read(port, psg, PORT_B_LINKS | u8::from(self.video.crtc.vsync()))
+        self.ppi.read(port, psg, port_b)
     }
 }

@@ -3,6 +3,7 @@
 //! They run behind the CPU, and catch up whenever a sync signal could change or the CPU is about
 //! to change what they would see. The result is that of clocking them every microsecond.
 
+use crate::NOPS_PER_FRAME;
 use crate::chips::crtc::{Crtc, Edges};
 use crate::chips::gate_array::GateArray;
 use crate::chips::monitor::Monitor;
@@ -29,9 +30,8 @@ pub(crate) struct Video {
 }
 
 /// What the monitor has been sent.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct SyncLog {
-    pub vsyncs: u64,
     pub last_vsync: u64,
     /// NOPs between the last two VSYNCs.
     pub frame_length: u64,
@@ -49,7 +49,10 @@ impl Video {
             request_from: 0,
             request_delay: kind.is_asic().into(),
             lost_interrupts: 0,
-            sync: SyncLog::default(),
+            sync: SyncLog {
+                last_vsync: 0,
+                frame_length: NOPS_PER_FRAME,
+            },
         }
     }
 
@@ -129,7 +132,6 @@ impl Video {
             self.gate_array.start_vsync();
             self.monitor.vsync();
             self.sync = SyncLog {
-                vsyncs: self.sync.vsyncs + 1,
                 last_vsync: self.now,
                 frame_length: self.now - self.sync.last_vsync,
             };

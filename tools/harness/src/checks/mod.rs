@@ -1,7 +1,16 @@
 //! The checks that watch a program run, one a file. Each reads the record of the last instruction.
 
+mod borrowed_sp;
+mod code_writes;
+mod crtc_values;
 mod hang;
+mod lost_interrupts;
+mod plus;
+mod port_clash;
 mod stack;
+mod strict;
+mod undefined;
 
 pub(crate) use self::hang::HangDetector;
 pub(crate) use self::stack::StackGuard;
+pub(crate) use self::strict::{Scene, Strict};

@@ -7,7 +7,7 @@ use rustrad_z80::Image;
 use super::{Counts, Cpc, Interrupts, Report, Watches};
 use crate::board::Board;
 use crate::calls::CallStack;
-use crate::checks::{HangDetector, StackGuard};
+use crate::checks::{HangDetector, StackGuard, Strict};
 use crate::cpu::Cpu;
 use crate::symbols::Symbols;
 use crate::{Config, Error, NOPS_PER_FRAME, Registers, Result, snapshot};
@@ -46,21 +46,33 @@ impl Cpc {
     pub fn from_snapshot(file: &[u8], config: impl Into<Config>) -> Result<Self> {
         let mut cpc = Self::empty(config.into(), Symbols::None);
         snapshot::restore(file, &cpc.config, &mut cpc.cpu, &mut cpc.board)?;
+        cpc.restart_checks();
         Ok(cpc)
     }
 
-    /// Gives names and source lines to a program that was loaded without them.
+    /// Gives names and source lines to a program that was loaded without them. From now on its
+    /// code and stack are guarded too, so let any loader finish first.
     pub fn use_symbols(&mut self, image: &Image) -> &mut Self {
         self.symbols = Arc::new(Symbols::Linked(image.clone()));
-        self.stack = StackGuard::new(&self.symbols);
+        self.restart_checks();
         self
+    }
+
+    pub(super) fn restart_checks(&mut self) {
+        self.stack = StackGuard::new(&self.symbols);
+        self.strict = self
+            .config
+            .strict
+            .then(|| Strict::new(&self.board, &self.symbols));
     }
 
     /// A machine with nothing loaded, and its CPU just reset.
     pub(super) fn empty(config: Config, symbols: Symbols) -> Self {
+        let board = Board::new(&config);
         Self {
             cpu: Cpu::new(),
-            board: Board::new(&config),
+            strict: config.strict.then(|| Strict::new(&board, &symbols)),
+            board,
             config,
             next_frame: NOPS_PER_FRAME,
             script: Arc::default(),

@@ -84,14 +84,20 @@ impl Cpc {
     /// Chooses when interrupts are requested from now on.
     pub fn set_interrupts(&mut self, interrupts: Interrupts) -> &mut Self {
         self.interrupts = interrupts;
-        self.hang.restart();
-        self
+        self.after_meddling_with_interrupts()
     }
 
     /// Sets the CPU's own flag, as `ei` or `di` would.
     pub fn enable_interrupts(&mut self, enabled: bool) -> &mut Self {
         self.cpu.interrupts_enabled = enabled;
+        self.after_meddling_with_interrupts()
+    }
+
+    fn after_meddling_with_interrupts(&mut self) -> &mut Self {
         self.hang.restart();
+        if let Some(strict) = &mut self.strict {
+            strict.excuse_lost_interrupts();
+        }
         self
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Cpc;
-use crate::{Change, Key, Result, Script};
+use crate::{Change, Error, Key, Result, Script};
 
 /// Long enough for a game that runs at 25 Hz to see a key, and for the firmware's debouncing.
 const TAP_FRAMES: u64 = 3;
@@ -38,6 +38,23 @@ impl Cpc {
     pub fn tap(&mut self, key: Key) -> Result<()> {
         self.hold(key).run_frames(TAP_FRAMES)?;
         self.release(key).run_frames(TAP_FRAMES)
+    }
+
+    /// Types `text` as on a British CPC, with a [`tap`](Self::tap) for each character. A newline is
+    /// Return.
+    pub fn type_text(&mut self, text: &str) -> Result<()> {
+        let keys = text.chars().map(|c| {
+            Key::for_character(c)
+                .ok_or_else(|| Error::Invalid(format!("a CPC has no key for {c:?}")))
+        });
+        for (key, shifted) in keys.collect::<Result<Vec<_>>>()? {
+            if shifted {
+                self.hold(Key::Shift);
+            }
+            self.tap(key)?;
+            self.release(Key::Shift);
+        }
+        Ok(())
     }
 
     /// Moves the AMX mouse. The program sees one step each time that it reads the joystick.

@@ -1,15 +1,10 @@
 //! The inner loop: one instruction or interrupt, then all that watches it.
 
 use super::{Cpc, Interrupts};
+use crate::checks::Scene;
 use crate::cpu::PortAccess;
 use crate::fault::{Finding, Verdict, found, found_at};
-use crate::{Error, Fault, FaultKind, Mark, NOPS_PER_FRAME, PortWrite, Result, Write};
-
-const OUTPUT_PORT: u16 = 0xFFF0;
-const MARK_PORT: u16 = 0xFFF1;
-const EXIT_PORT: u16 = 0xFFF2;
-const PANIC_PORT: u16 = 0xFFF3;
-const LATE_PORT: u16 = 0xFFF4;
+use crate::{Error, Fault, FaultKind, Mark, NOPS_PER_FRAME, PortWrite, Result, Write, debug_ports};
 
 /// What a Rust program exits with after a panic.
 const PANIC_EXIT_CODE: u8 = 101;
@@ -28,7 +23,8 @@ impl Cpc {
         }
         let mut outcome = Ok(false);
         while self.board.now < deadline && !self.report.stopped {
-            if let Err(finding) = self.advance(deadline) {
+            let verdict = self.advance(deadline);
+            if let Err(finding) = self.locate(verdict) {
                 outcome = Err(self.fail(*finding));
                 break;
             }
@@ -46,11 +42,8 @@ impl Cpc {
         let Finding {
             kind,
             message,
-            mut trail,
+            trail,
         } = finding;
-        if trail.is_empty() {
-            trail = self.calls.trail(self.cpu.last.pc);
-        }
         let (location, backtrace) = self.symbols.explain(&trail);
         let fault = Box::new(Fault {
             kind,
@@ -98,10 +91,21 @@ impl Cpc {
         self.cpu.take_interrupt(&mut self.board);
         self.just_interrupted = true;
         self.counts.interrupts += 1;
-        let verdict = self.observe(true);
-        if verdict.is_ok() {
-            self.calls.after_interrupt(&self.cpu, self.board.now);
+        let mut verdict = self.observe(true);
+        if let Some(strict) = &mut self.strict {
+            if self.interrupts != Interrupts::Hardware {
+                strict.excuse_lost_interrupts();
+            }
+            let scene = Scene {
+                cpu: &self.cpu,
+                board: &mut self.board,
+                calls: &self.calls,
+                symbols: &self.symbols,
+            };
+            verdict = verdict.and(strict.after_interrupt(scene));
         }
+        let verdict = self.locate(verdict);
+        self.calls.after_interrupt(&self.cpu, self.board.now);
         self.charge(self.cpu.pc(), self.cpu.last.nops.into());
         verdict
     }
@@ -138,7 +142,8 @@ impl Cpc {
 
     #[inline]
     fn run_instruction(&mut self) -> Verdict {
-        let in_interrupt = self.calls.in_interrupt();
+        let (in_interrupt, had_interrupts) =
+            (self.calls.in_interrupt(), self.cpu.interrupts_enabled);
         self.cpu.step(&mut self.board);
         if !in_interrupt {
             self.just_interrupted = false;
@@ -148,12 +153,45 @@ impl Cpc {
             }
         }
         self.charge(self.cpu.last.pc, self.cpu.last.nops.into());
-        self.observe(in_interrupt)?;
-        if let Some(access @ PortAccess { is_write: true, .. }) = self.cpu.last.port {
-            self.note_output(access)?;
-        }
+        let verdict = self.judge_instruction(in_interrupt, had_interrupts);
+        let verdict = self.locate(verdict);
         self.calls.after_step(&self.cpu, self.board.now);
-        Ok(())
+        if in_interrupt
+            && !self.calls.in_interrupt()
+            && let Some(strict) = &mut self.strict
+        {
+            strict.after_handler(&mut self.board);
+        }
+        verdict
+    }
+
+    #[inline]
+    fn judge_instruction(&mut self, in_interrupt: bool, had_interrupts: bool) -> Verdict {
+        self.observe(in_interrupt)?;
+        if let Some(strict) = &mut self.strict {
+            let scene = Scene {
+                cpu: &self.cpu,
+                board: &mut self.board,
+                calls: &self.calls,
+                symbols: &self.symbols,
+            };
+            strict.after_step(scene, had_interrupts)?;
+        }
+        match self.cpu.last.port {
+            Some(access) if access.is_write => self.note_output(access),
+            _ => Ok(()),
+        }
+    }
+
+    /// Gives a finding with no place that of the last step, before the call stack moves on.
+    #[inline]
+    fn locate(&self, mut verdict: Verdict) -> Verdict {
+        if let Err(finding) = &mut verdict
+            && finding.trail.is_empty()
+        {
+            finding.trail = self.calls.trail(self.cpu.last.pc);
+        }
+        verdict
     }
 
     #[inline]
@@ -203,11 +241,11 @@ impl Cpc {
             writes.push(PortWrite { port, value, nops });
         }
         match port {
-            OUTPUT_PORT => self.report.output.push(value),
-            MARK_PORT => self.report.marks.push(Mark { id: value, nops }),
-            EXIT_PORT => self.exit(value),
-            PANIC_PORT => return self.panic(),
-            LATE_PORT => self.report.late_frames += 1,
+            debug_ports::OUTPUT => self.report.output.push(value),
+            debug_ports::MARK => self.report.marks.push(Mark { id: value, nops }),
+            debug_ports::EXIT => self.exit(value),
+            debug_ports::PANIC => return self.panic(),
+            debug_ports::LATE => self.report.late_frames += 1,
             _ => {}
         }
         Ok(())
@@ -247,6 +285,8 @@ impl Cpc {
         self.board.catch_up_video();
         self.play_script();
         self.hang.at_frame_start(&self.cpu, &self.board);
-        Ok(())
+        self.strict.as_mut().map_or(Ok(()), |strict| {
+            strict.at_frame_start(&self.board, &self.symbols)
+        })
     }
 }

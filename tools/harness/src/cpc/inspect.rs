@@ -119,6 +119,9 @@ impl Cpc {
     /// Sets the general registers.
     pub fn set_registers(&mut self, registers: Registers) -> &mut Self {
         self.cpu.set_registers(&registers);
+        if let Some(strict) = &mut self.strict {
+            strict.define_registers();
+        }
         self.hang.restart();
         self
     }

@@ -5,6 +5,7 @@ mod call;
 mod controls;
 mod engine;
 mod inspect;
+mod media;
 mod memory;
 mod outputs;
 mod run;
@@ -14,10 +15,11 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 pub use self::call::{Interrupts, Returned};
+pub use self::media::Drive;
 pub use self::memory::{Place, Value};
 use crate::board::Board;
 use crate::calls::CallStack;
-use crate::checks::{HangDetector, StackGuard};
+use crate::checks::{HangDetector, StackGuard, Strict};
 use crate::cpu::Cpu;
 use crate::symbols::Symbols;
 use crate::{Config, Fault, Mark, PortWrite, Profile, Script, Write};
@@ -59,6 +61,7 @@ pub struct Cpc {
     calls: CallStack,
     hang: HangDetector,
     stack: StackGuard,
+    strict: Option<Strict>,
     report: Report,
     watches: Watches,
     profile: Option<Profile>,

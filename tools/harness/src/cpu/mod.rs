@@ -38,6 +38,23 @@ pub(crate) mod flag {
     pub const COPIES: u8 = 0x28;
 }
 
+/// Where each register stands in [`Step::before`]. A pair is named by its high byte, which is first.
+pub(crate) mod slot {
+    pub const A: usize = 0;
+    pub const F: usize = 1;
+    pub const B: usize = 2;
+    pub const C: usize = 3;
+    pub const D: usize = 4;
+    pub const E: usize = 5;
+    pub const H: usize = 6;
+    pub const L: usize = 7;
+    /// R follows it.
+    pub const I: usize = 8;
+    pub const IX: usize = 10;
+    pub const IY: usize = 12;
+    pub const SP: usize = 14;
+}
+
 /// What the idle data bus gives the CPU as it takes an interrupt: `rst &38` in IM 0, and the low
 /// byte of the vector's address in IM 2.
 const IDLE_BUS: u8 = 0xFF;
@@ -127,7 +144,7 @@ impl Cpu {
         let file = self.core.file();
         let pc = file.pc();
         let opcode = Opcode::decode(|n| board.memory.peek(pc.wrapping_add(n)));
-        self.last.begin(opcode, pc, file.get16(Reg16::SP), file.a());
+        self.last.begin(opcode, file);
         let one_fetch = opcode.page == Page::Plain || opcode.class == Class::StrayPrefix;
         self.fetches = self.fetches.wrapping_add(if one_fetch { 1 } else { 2 });
 
@@ -184,7 +201,7 @@ impl Cpu {
             Class::InterruptMode => {
                 self.interrupt_mode = ((opcode.code >> 3) & 3).saturating_sub(1)
             }
-            Class::WriteRefresh => self.set_refresh(self.last.a),
+            Class::WriteRefresh => self.set_refresh(self.last.before[slot::A]),
             Class::ReadSpecial => self.finish_special_read(opcode),
             Class::Repeat | Class::BlockIn | Class::BlockOut if self.pc() == pc => {
                 (self.last.taken, self.last.nops) = (true, opcode.nops_taken);
@@ -258,9 +275,7 @@ impl Cpu {
                 class: Class::Call,
                 ..Opcode::default()
             },
-            pc,
-            sp,
-            0,
+            self.core.file(),
         );
         (self.last.taken, self.last.nops) = (false, nops);
         self.halted = false;

@@ -19,8 +19,8 @@ pub(crate) struct Step {
     pub pc: u16,
     /// SP beforehand.
     pub sp: u16,
-    /// A beforehand.
-    pub a: u8,
+    /// The registers beforehand, by [`slot`](super::slot).
+    pub before: [u8; 16],
     pub nops: u8,
     /// A condition held, or a repeat goes on.
     pub taken: bool,
@@ -35,8 +35,11 @@ pub(crate) struct Step {
 
 impl Step {
     #[inline]
-    pub(super) fn begin(&mut self, opcode: Opcode, pc: u16, sp: u16, a: u8) {
-        (self.opcode, self.pc, self.sp, self.a) = (opcode, pc, sp, a);
+    pub(super) fn begin(&mut self, opcode: Opcode, file: &iz80::Registers) {
+        use iz80::Reg8::{A, B, C, D, E, F, H, I, IXH, IXL, IYH, IYL, L, R, SPH, SPL};
+        self.before = [A, F, B, C, D, E, H, L, I, R, IXH, IXL, IYH, IYL, SPH, SPL]
+            .map(|register| file.get8(register));
+        (self.opcode, self.pc, self.sp) = (opcode, file.pc(), file.get16(iz80::Reg16::SP));
         (self.port, self.undefined, self.load_count, self.store_count) = (None, 0, 0, 0);
     }
 

@@ -86,6 +86,24 @@ const ALIASES: &[(&str, Key)] = &[
     (",", Key::Comma),
 ];
 
+impl Key {
+    /// The key that types `character` on a British CPC, and whether Shift goes with it.
+    pub(crate) fn for_character(character: char) -> Option<(Self, bool)> {
+        const SHIFTED: &str = "!\"#$%&'()_=£|{}+*<>?`";
+        const UNSHIFTED: &str = "1234567890-^@[];:,./\\";
+        let under = SHIFTED
+            .chars()
+            .zip(UNSHIFTED.chars())
+            .find(|(shifted, _)| *shifted == character);
+        let key = match under.map_or(character, |(_, unshifted)| unshifted) {
+            ' ' => Self::Space,
+            '\n' => Self::Return,
+            other => other.to_string().parse().ok()?,
+        };
+        Some((key, under.is_some() || character.is_ascii_uppercase()))
+    }
+}
+
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())

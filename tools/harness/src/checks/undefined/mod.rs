@@ -1,0 +1,73 @@
+//! Dependence on memory that was never written.
+//!
+//! Each bit of memory and of the registers is either defined or still the noise of power-on. Noise
+//! may be copied and computed on, as compiled code does with padding. It is a fault only when it
+//! decides a branch, an address or an output.
+
+mod bits;
+mod flow;
+mod operands;
+
+use self::operands::Operands;
+use crate::FaultKind;
+use crate::chips::memory::Memory;
+use crate::cpu::Step;
+use crate::fault::{Verdict, found};
+use crate::symbols::Symbols;
+
+/// The undefined bits of each register, laid out as [`Step::before`] is.
+#[derive(Clone, Default, PartialEq)]
+struct Shadow {
+    main: [u8; 16],
+    second: [u8; 8],
+}
+
+#[derive(Clone, Default)]
+pub(super) struct UndefinedTracker {
+    shadow: Shadow,
+    /// The last undefined byte that was read, and the instruction that read it.
+    source: (u16, u16),
+}
+
+impl UndefinedTracker {
+    /// A test has given the registers values.
+    pub fn define_registers(&mut self) {
+        self.shadow = Shadow::default();
+    }
+
+    #[inline]
+    pub fn after_step(&mut self, step: &Step, memory: &mut Memory, symbols: &Symbols) -> Verdict {
+        // From defined inputs come defined results, and memory has marked the stores so.
+        if step.undefined == 0 && self.shadow == Shadow::default() {
+            return Ok(());
+        }
+        self.follow(step, memory, symbols)
+    }
+
+    fn follow(&mut self, step: &Step, memory: &mut Memory, symbols: &Symbols) -> Verdict {
+        if let Some(load) = step
+            .loads()
+            .iter()
+            .chain(step.fetches())
+            .find(|load| load.undefined != 0)
+        {
+            self.source = (load.address, step.pc);
+        }
+        let Err(usage) = (Operands {
+            shadow: &mut self.shadow,
+            step,
+            memory,
+        })
+        .follow() else {
+            return Ok(());
+        };
+        let (address, reader) = (
+            symbols.describe(self.source.0),
+            symbols.explain(&[self.source.1]).0,
+        );
+        let message = format!(
+            "{usage} depends on memory that was never written; the last such byte read was {address}, in {reader}"
+        );
+        found(FaultKind::UndefinedValue, message)
+    }
+}

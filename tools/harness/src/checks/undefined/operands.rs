@@ -1,0 +1,155 @@
+//! The operands of the instruction that has just run, each with its undefined bits.
+
+use super::Shadow;
+use super::bits::Bits;
+use crate::chips::memory::{Load, Memory};
+use crate::cpu::opcode::{Page, has_memory_operand};
+use crate::cpu::slot::{A, B, C, D, E, F, H, IX, IY, L, SP};
+use crate::cpu::{Step, flag};
+
+/// What an undefined value was used for.
+pub(super) type Outcome<T = ()> = Result<T, &'static str>;
+
+pub(super) const BRANCH: &str = "a branch";
+pub(super) const ADDRESS: &str = "an address";
+pub(super) const OUTPUT: &str = "an output";
+pub(super) const INSTRUCTION: &str = "the instruction itself";
+
+/// The register number that stands for `(hl)`.
+pub(super) const MEMORY: u8 = 6;
+
+pub(super) fn require(bits: Bits, usage: &'static str) -> Outcome {
+    if bits.undefined == 0 {
+        Ok(())
+    } else {
+        Err(usage)
+    }
+}
+
+pub(super) struct Operands<'a> {
+    pub shadow: &'a mut Shadow,
+    pub step: &'a Step,
+    pub memory: &'a mut Memory,
+}
+
+impl Operands<'_> {
+    pub fn get(&self, slot: usize) -> Bits {
+        Bits::byte(self.step.before[slot], self.shadow.main[slot])
+    }
+
+    pub fn set(&mut self, slot: usize, bits: Bits) {
+        self.shadow.main[slot] = bits.undefined as u8;
+    }
+
+    pub fn get_pair(&self, high: usize) -> Bits {
+        Bits::word(self.get(high), self.get(high + 1))
+    }
+
+    pub fn set_pair(&mut self, high: usize, bits: Bits) {
+        self.set(high, bits.map(|bits| bits >> 8));
+        self.set(high + 1, bits);
+    }
+
+    pub fn carry(&self) -> Bits {
+        self.get(F).map(|flags| flags & u32::from(flag::CARRY))
+    }
+
+    /// Gives the flags in `changed` the undefined bits of `undefined`.
+    pub fn set_flags(&mut self, changed: u8, undefined: u8) {
+        self.shadow.main[F] = self.shadow.main[F] & !changed | undefined & changed;
+    }
+
+    /// HL, or what the prefix puts in its place.
+    pub fn hl(&self) -> usize {
+        match (self.step.opcode.page, self.step.opcode.uses_iy) {
+            (Page::Indexed | Page::IndexedBits, false) => IX,
+            (Page::Indexed | Page::IndexedBits, true) => IY,
+            _ => H,
+        }
+    }
+
+    /// BC, DE, HL or SP, by an opcode's `y`.
+    pub fn pair(&self, y: u8) -> usize {
+        [B, D, self.hl(), SP][usize::from(y >> 1)]
+    }
+
+    /// The register of this number. Beside `(ix+d)`, H and L are themselves.
+    pub fn register(&self, number: u8) -> usize {
+        let opcode = self.step.opcode;
+        let uses_halves = opcode.page == Page::Indexed && !has_memory_operand(opcode.code);
+        let (high, low) = if uses_halves {
+            (self.hl(), self.hl() + 1)
+        } else {
+            (H, L)
+        };
+        [B, C, D, E, high, low, F, A][usize::from(number)]
+    }
+
+    /// Reads a register or `(hl)`, by its number.
+    pub fn read(&self, number: u8) -> Outcome<Bits> {
+        if number != MEMORY {
+            return Ok(self.get(self.register(number)));
+        }
+        self.require_memory_operand()?;
+        Ok(self.loaded(0))
+    }
+
+    pub fn write(&mut self, number: u8, bits: Bits) -> Outcome {
+        if number == MEMORY {
+            self.store(0, bits);
+            return self.require_memory_operand();
+        }
+        self.set(self.register(number), bits);
+        Ok(())
+    }
+
+    fn require_memory_operand(&self) -> Outcome {
+        if self.hl() != H {
+            require(bits_of(self.step.fetches().get(2)), ADDRESS)?;
+        }
+        self.require_address(self.hl())
+    }
+
+    pub fn require_address(&self, pair: usize) -> Outcome {
+        require(self.get_pair(pair), ADDRESS)
+    }
+
+    /// The instruction's last byte.
+    pub fn immediate(&self) -> Bits {
+        bits_of(self.step.fetches().last())
+    }
+
+    /// The instruction's last two bytes.
+    pub fn immediate_word(&self) -> Bits {
+        Bits::word(
+            self.immediate(),
+            bits_of(self.step.fetches().iter().nth_back(1)),
+        )
+    }
+
+    pub fn loaded(&self, index: usize) -> Bits {
+        bits_of(self.step.loads().get(index))
+    }
+
+    pub fn loaded_word(&self) -> Bits {
+        Bits::word(self.loaded(1), self.loaded(0))
+    }
+
+    pub fn store(&mut self, index: usize, bits: Bits) {
+        if let Some(store) = self.step.stores().get(index) {
+            self.memory
+                .set_undefined(store.offset, bits.undefined as u8);
+        }
+    }
+
+    /// A push writes its high byte first, and all else its low byte.
+    pub fn store_word(&mut self, bits: Bits) {
+        let high = usize::from(!self.step.pushes());
+        self.store(high, bits.map(|bits| bits >> 8));
+        self.store(1 - high, bits);
+    }
+}
+
+fn bits_of(load: Option<&Load>) -> Bits {
+    load.map_or(Bits::ZERO, |load| Bits::byte(load.value, load.undefined))
+}

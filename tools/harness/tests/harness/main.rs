@@ -1,0 +1,18 @@
+//! The harness, tested with small programs in assembly.
+
+mod api;
+mod cpu;
+mod faults;
+mod input;
+mod interrupts;
+mod mame;
+mod media;
+mod pictures;
+mod scripts;
+mod snapshot;
+mod sound;
+mod strict;
+mod support;
+mod timing;
+mod undefined;
+mod video;
