@@ -1,5 +1,7 @@
 //! Runs the beam along a likely path through several blocks, and commits only at its end.
 
+use rustc_hash::FxHashSet;
+
 use super::edge::Edge;
 use super::future::NEAR;
 use super::region::{Chosen, Region, Selector};
@@ -49,33 +51,35 @@ impl Selector<'_> {
     /// Follows the likeliest successors until a block whose state is settled, or the region's edge.
     fn trace_from(&self, region: &Region, first: usize) -> Vec<usize> {
         let blocks = &self.search.function.blocks;
+        let jumps = |block: usize| matches!(blocks[block].exit, Exit::Jump(..));
+        let is_open =
+            |&next: &usize| self.loops.innermost[next] == region.id && self.entry[next].is_none();
+        // On a tie, the arm that only jumps goes first: the other can do more to fit in.
+        let likelihood = |&next: &usize| {
+            let bare = blocks[next].steps.is_empty() && jumps(next);
+            blocks[next].frequency * if bare { 1.01 } else { 1.0 }
+        };
         let mut trace = vec![first];
+        let mut visited = FxHashSet::default();
         loop {
-            let open = |&next: &usize| {
-                self.loops.innermost[next] == region.id
-                    && self.entry[next].is_none()
-                    && (self.cfg.predecessors[next].len() == 1 || !trace.contains(&next))
+            let last = trace[trace.len() - 1];
+            let open = self.cfg.successors[last].iter().copied().filter(is_open);
+            let onward =
+                open.filter(|&next| jumps(last) || !matches!(blocks[next].exit, Exit::Trap(_)));
+            let Some(next) = onward.max_by(|a, b| likelihood(a).total_cmp(&likelihood(b))) else {
+                return trace;
             };
-            // On a tie, the arm that only jumps goes first: the other can do more to fit in.
-            let likelihood = |&next: &usize| {
-                blocks[next].frequency
-                    * if blocks[next].steps.is_empty()
-                        && matches!(blocks[next].exit, Exit::Jump(..))
-                    {
-                        1.01
-                    } else {
-                        1.0
-                    }
-            };
-            let successors = self.cfg.successors[trace[trace.len() - 1]]
-                .iter()
-                .copied()
-                .filter(open);
-            let onward = successors.filter(|&next| !matches!(blocks[next].exit, Exit::Trap(_)));
-            match onward.max_by(|a, b| likelihood(a).total_cmp(&likelihood(b))) {
-                Some(next) => trace.push(next),
-                None => return trace,
+            if !visited.insert(next) {
+                // A cycle with several entries: the jump back must wait until its goal is settled.
+                trace.truncate(
+                    trace
+                        .iter()
+                        .rposition(|&block| !jumps(block))
+                        .map_or(1, |branch| branch + 1),
+                );
+                return trace;
             }
+            trace.push(next);
         }
     }
 
