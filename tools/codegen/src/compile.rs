@@ -140,9 +140,13 @@ fn compile_function(
         Settings {
             weights: weights(info, source.cold, options.goal),
             budget,
-            may_patch,
-        },
-    );
+            may_patch }).map_err(|fault| {
+        Error::new(format!(
+            "the code chosen for `{}` failed its check, which is a fault in Rustrad; please report it. \
+             Marking the function or its callees `#[inline(never)]` may avoid it.\n{fault}",
+            source.name
+        ))
+    })?;
     let mut code = selection.function;
     let frame_size = machine::finish(&mut code, may_patch);
 

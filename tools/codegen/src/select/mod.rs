@@ -7,6 +7,7 @@
 mod arithmetic;
 mod branch;
 mod call;
+mod check;
 mod edge;
 mod future;
 mod header;
@@ -22,7 +23,8 @@ mod words;
 
 use rustrad_z80::isa::Reg;
 
-use self::region::{Region, Selector};
+use self::check::Checker;
+use self::region::{Chosen, Region, Selector};
 use self::search::{Leaving, Search};
 use self::state::State;
 use crate::bytes::{self, Liveness, Slots, Val};
@@ -45,8 +47,8 @@ pub struct Selection {
     pub parameters: Vec<(Reg, Val)>,
 }
 
-/// Chooses the code of a function.
-pub fn select(function: bytes::Function, settings: Settings) -> Selection {
+/// Chooses the code of a function, or says what the checker found wrong with it.
+pub fn select(function: bytes::Function, settings: Settings) -> Result<Selection, String> {
     let cfg = function.cfg();
     let loops = Loops::new(&cfg);
     let liveness = Liveness::new(&function, &cfg);
@@ -100,60 +102,88 @@ pub fn select(function: bytes::Function, settings: Settings) -> Selection {
         }
     }
 
-    let blocks = function
-        .blocks
-        .iter()
-        .zip(selector.chosen)
-        .map(|(block, chosen)| {
-            let (lines, leaving) = chosen.map_or((Vec::new(), Leaving::Plainly), |chosen| {
-                (chosen.lines, chosen.leaving)
-            });
-            let exit = match (&block.exit, leaving) {
-                (bytes::Exit::Jump(target, _), _) => Exit::Jump(*target),
-                (
-                    &bytes::Exit::Branch {
-                        if_true, if_false, ..
-                    },
-                    Leaving::If(condition),
-                ) => Exit::Branch {
-                    condition,
-                    taken: if_true,
-                    otherwise: if_false,
-                },
-                (bytes::Exit::Table { targets, .. }, Leaving::Through(dispatch)) => {
-                    Exit::Table(dispatch, targets.clone())
-                }
-                (bytes::Exit::Return(results), _) => {
-                    Exit::Return(results.iter().map(|result| result.0).collect())
-                }
-                (bytes::Exit::Trap(reason), _) => Exit::Trap(reason.clone()),
-                (bytes::Exit::Unreachable, _) => Exit::Unreachable,
-                (exit, _) => unreachable!("nothing was chosen for {exit:?}"),
-            };
-            let taken = block
-                .exit
-                .successors()
-                .first()
-                .map_or(0.0, |&next| function.blocks[next].frequency);
-            let taken_share = (taken / block.frequency.max(f32::MIN_POSITIVE)).min(1.0);
-            machine::Block {
-                lines,
-                exit,
-                exit_place: block.exit_place,
-                frequency: block.frequency,
-                taken_share,
-            }
-        });
-    let blocks = blocks.collect();
+    let Selector {
+        chosen,
+        entry: entries,
+        ..
+    } = selector;
+    Checker {
+        function: &function,
+        cfg: &cfg,
+        liveness: &liveness,
+        slots: &slots,
+        chosen: &chosen,
+        entry: &entries,
+    }
+    .check(&entry)
+    .map_err(|fault| format!("{fault}\n{function}"))?;
+    let blocks = chosen
+        .into_iter()
+        .enumerate()
+        .map(|(index, chosen)| machine_block(&function, index, chosen))
+        .collect();
     let bytes::Function { values, calls, .. } = function;
-    Selection {
-        function: machine::Function {
-            values,
-            calls,
-            blocks,
-            weights: settings.weights,
-        },
+    let function = machine::Function {
+        values,
+        calls,
+        blocks,
+        weights: settings.weights,
+    };
+    Ok(Selection {
+        function,
         parameters: entry.iter().collect(),
+    })
+}
+
+fn machine_block(
+    function: &bytes::Function,
+    index: usize,
+    chosen: Option<Chosen>,
+) -> machine::Block {
+    let bytes::Block {
+        ref exit,
+        exit_place,
+        frequency,
+        ..
+    } = function.blocks[index];
+    let (lines, leaving) = chosen.map_or((Vec::new(), Leaving::Plainly), |chosen| {
+        (chosen.lines, chosen.leaving)
+    });
+    let taken = exit
+        .successors()
+        .first()
+        .map_or(0.0, |&next| function.blocks[next].frequency);
+    let exit = match (exit, leaving) {
+        (bytes::Exit::Jump(target, _), _) => Exit::Jump(*target),
+        (
+            &bytes::Exit::Branch {
+                if_true: taken,
+                if_false: otherwise,
+                ..
+            },
+            Leaving::If(condition),
+        ) => Exit::Branch {
+            condition,
+            taken,
+            otherwise,
+        },
+        (bytes::Exit::Table { targets, .. }, Leaving::Through(dispatch)) => {
+            Exit::Table(dispatch, targets.clone())
+        }
+        (bytes::Exit::Return(results), _) => {
+            Exit::Return(results.iter().map(|result| result.0).collect())
+        }
+        (bytes::Exit::Trap(reason), _) => Exit::Trap(reason.clone()),
+        (bytes::Exit::Unreachable, _) => Exit::Unreachable,
+        (exit, _) => unreachable!("nothing was chosen for {exit:?}"),
+    };
+    let taken_share = (taken / frequency.max(f32::MIN_POSITIVE)).min(1.0);
+    machine::Block {
+        lines,
+        exit,
+        exit_place,
+        frequency,
+        taken_share,
     }
 }
 

@@ -98,7 +98,7 @@ impl Search<'_> {
 
     fn load_pair_in_place(
         &mut self,
-        candidate: Candidate,
+        mut candidate: Candidate,
         pair: Pair,
         word: Word,
         locked: RegSet,
@@ -114,11 +114,12 @@ impl Search<'_> {
         if changed.meets(locked) {
             return Ways::new();
         }
-        let settled = if candidate.state.skew(pair) == 0 {
-            settled
-        } else {
-            RegSet::EMPTY
-        };
+        let half = low(pair);
+        let in_danger = self.endangered(&candidate.state, half, changed, Keep::OperandsBut(word));
+        if !settled.is_empty() && in_danger && !candidate.state.clean.has(half) {
+            // Only the low half has walked, and the lock on the other would keep it from walking back.
+            self.walk(&mut candidate, pair, 0, true);
+        }
         let mut ways = self.vacate(
             candidate,
             changed,
