@@ -10,6 +10,7 @@ pub mod assets;
 pub mod audio;
 pub mod debug;
 pub mod engine;
+pub mod gfx;
 pub mod hw;
 pub mod input;
 mod rt;

@@ -1,0 +1,19 @@
+; opaque: copy a rectangle, reading it through the stack. It also puts a saved background back.
+; In:         HL data, DE the top left byte on the screen
+; Clobbers:   AF, BC, DE, HL, IX
+; Interrupts: stay on; modifies itself
+; Cost:       COST NOPs
+    .set POPS,1
+
+    .macro draw_byte
+    .if INDEX & 1
+    ld (hl),b
+    .else
+    ld (hl),c
+    .endif
+    .endm
+
+    .macro careful_byte
+    ld a,(hl)
+    ld (de),a
+    .endm

@@ -1,0 +1,175 @@
+//! The area that drawing goes to, and clipping against it.
+
+use core::marker::PhantomData;
+
+use super::format::{Format, solid};
+use super::kernels::address::{TARGET, address};
+use super::kernels::{self, Careful, JOB, memory};
+
+/// The whole width of some lines of a screen, to draw on.
+///
+/// Positions are in pixels from its top left corner, and may be any `i16`: whatever falls outside is
+/// clipped. Sprites and text stand on whole bytes, so their x is rounded down.
+///
+/// Drawing is for the main program. The build refuses a program that also draws in the interrupt.
+#[derive(Debug)]
+pub struct Canvas<'a, F: Format> {
+    screen: PhantomData<&'a mut F>,
+}
+
+impl<F: Format> Canvas<'_, F> {
+    /// `origin` must be on line 0 of a row, in a bank that the memory map gives to a screen.
+    pub(super) fn at(origin: u16, top: u8, height: u8) -> Self {
+        TARGET.origin.write(origin);
+        TARGET.top.write(top);
+        TARGET.height.write(height);
+        Self {
+            screen: PhantomData,
+        }
+    }
+
+    /// The width in pixels.
+    pub const fn width(&self) -> i16 {
+        F::WIDTH as i16
+    }
+
+    /// The height in lines.
+    pub fn height(&self) -> u8 {
+        TARGET.height.read()
+    }
+
+    /// The part of this canvas that is `height` lines from line `top` down, or as much of that as
+    /// there is. Line `top` becomes y = 0.
+    #[must_use]
+    pub fn window(self, top: u8, height: u8) -> Self {
+        narrow(top, height);
+        self
+    }
+
+    /// Draws on a [`window`](Self::window), and keeps this canvas.
+    pub fn with_window<T>(&mut self, top: u8, height: u8, draw: impl FnOnce(&mut Self) -> T) -> T {
+        let before = (TARGET.top.read(), TARGET.height.read());
+        narrow(top, height);
+        let result = draw(self);
+        TARGET.top.write(before.0);
+        TARGET.height.write(before.1);
+        result
+    }
+
+    /// Fills the canvas with a pen. [`Screen::clear`](super::Screen::clear) is faster for a whole
+    /// screen.
+    pub fn clear(&mut self, pen: u8) {
+        if let Some(area) = Area::of::<F>(0, 0, F::WIDTH_BYTES as u8, self.height()) {
+            area.fill::<F>(solid::<F>(pen));
+        }
+    }
+}
+
+fn narrow(top: u8, height: u8) {
+    let lines = TARGET.height.read();
+    let top = top.min(lines);
+    TARGET.top.write(TARGET.top.read().wrapping_add(top));
+    TARGET.height.write(height.min(lines - top));
+}
+
+/// The part of a run of bytes or lines that shows.
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    /// Where the part starts.
+    pub start: u8,
+    /// How much is hidden before it.
+    pub hidden: u8,
+    /// Not 0.
+    pub length: u8,
+}
+
+impl Span {
+    /// The part of `start..start + length` that lies in `0..limit`.
+    #[inline(always)]
+    pub fn clip(start: i16, length: u8, limit: u8) -> Option<Self> {
+        let [low, high] = start.to_le_bytes();
+        let (start, hidden) = match high {
+            0 => (low, 0),
+            0xFF if low != 0 => (0, low.wrapping_neg()),
+            _ => return None,
+        };
+        (start < limit && hidden < length).then(|| Self {
+            start,
+            hidden,
+            length: (length - hidden).min(limit - start),
+        })
+    }
+}
+
+/// The part of a rectangle that shows.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Area {
+    /// Its top left byte.
+    pub address: u16,
+    pub columns: u8,
+    pub lines: u8,
+    /// The columns and lines that are hidden.
+    pub left: u8,
+    pub right: u8,
+    pub top: u8,
+}
+
+impl Area {
+    /// Clips a rectangle, whose column and width are in bytes, to the current canvas.
+    #[inline(never)]
+    pub fn of<F: Format>(column: i16, y: i16, width: u8, height: u8) -> Option<Self> {
+        let down = Span::clip(y, height, TARGET.height.read())?;
+        let across = Span::clip(column, width, F::WIDTH_BYTES as u8)?;
+        let line = TARGET.top.read().wrapping_add(down.start);
+        Some(Self::new(
+            address::<F>(across.start, line),
+            across,
+            down,
+            width,
+        ))
+    }
+
+    #[inline(always)]
+    pub fn new(address: u16, across: Span, down: Span, width: u8) -> Self {
+        Self {
+            address,
+            columns: across.length,
+            lines: down.length,
+            left: across.hidden,
+            right: width - across.hidden - across.length,
+            top: down.hidden,
+        }
+    }
+
+    /// The whole rectangle's, in bytes.
+    pub fn width(&self) -> u8 {
+        self.left + self.columns + self.right
+    }
+
+    pub fn size(&self) -> u16 {
+        kernels::size(self.columns, self.lines)
+    }
+
+    /// Only for an area of a screen.
+    pub fn fill<F: Format>(&self, byte: u8) {
+        // SAFETY: the area is on a screen, and is not empty.
+        unsafe { memory::fill::<F>(self.size(), self.address, kernels::twice(byte)) }
+    }
+
+    /// Runs a kernel over the area.
+    ///
+    /// # Safety
+    /// `kernel` must suit the surface that the area is on. `data` must hold the whole rectangle in
+    /// the kernel's layout, with `line_bytes` to a line.
+    #[inline(never)]
+    pub unsafe fn run(&self, kernel: Careful, data: *const u8, line_bytes: u8, mirror: bool) {
+        JOB.left.write(self.left);
+        JOB.right.write(self.right);
+        let line = data.wrapping_add(usize::from(self.top) * usize::from(line_bytes));
+        let backwards = (self.top ^ u8::from(mirror)) & 1;
+        // SAFETY: the caller's promise.
+        unsafe { kernel(backwards, line, self.address, self.size()) };
+        JOB.left.write(0);
+        JOB.right.write(0);
+    }
+}

@@ -1,0 +1,79 @@
+//! Kernels that draw tiles.
+//!
+//! # Safety
+//! `screen` must be the address of a byte in a screen's bank. Tiles must be laid out as
+//! `tile_lines.asm` describes, from the start of a page, and every cell must name one of them.
+
+use crate::gfx::format::Format;
+use crate::z80_asm;
+
+#[inline(never)]
+pub unsafe fn tile<const W: usize, const H: usize>(tile: *const u8, screen: u16) {
+    // SAFETY: the module's contract.
+    unsafe {
+        z80_asm!(
+            include_str!("../../../asm/gfx/tile_lines.asm"),
+            include_str!("../../../asm/gfx/tile.asm"),
+            inout("hl") tile => _,
+            inout("de") screen => _,
+            out("a") _,
+            out("bc") _,
+            WIDTH = const W,
+            HEIGHT = const H,
+            options(self_modifying, stack = 0),
+        );
+    }
+}
+
+#[inline(never)]
+pub unsafe fn tile_map<F: Format, const W: usize>(
+    page: u8,
+    cells: *const u8,
+    screen: u16,
+    size: u16,
+    skip: usize,
+) {
+    // SAFETY: the module's contract.
+    unsafe {
+        z80_asm!(
+            include_str!("../../../asm/gfx/screen.asm"),
+            include_str!("../../../asm/gfx/tile_lines.asm"),
+            include_str!("../../../asm/gfx/tile_map.asm"),
+            inout("a") page => _,
+            inout("hl") cells => _,
+            inout("de") screen => _,
+            inout("bc") size => _,
+            inout("ix") skip => _,
+            STRIDE = const F::WIDTH_BYTES,
+            WIDTH = const W,
+            HEIGHT = const 8,
+            state = sym crate::rt::interrupt::STATE,
+            options(self_modifying, stack = 2),
+        );
+    }
+}
+
+#[inline(never)]
+pub unsafe fn tile_slice<const W: usize>(
+    offset: u8,
+    cells: *const u8,
+    screen: u16,
+    count: u8,
+    page: u8,
+) {
+    // SAFETY: the module's contract.
+    unsafe {
+        z80_asm!(
+            include_str!("../../../asm/gfx/tile_lines.asm"),
+            include_str!("../../../asm/gfx/tile_slice.asm"),
+            inout("a") offset => _,
+            inout("hl") cells => _,
+            inout("de") screen => _,
+            inout("b") count => _,
+            in("c") page,
+            WIDTH = const W,
+            HEIGHT = const 8,
+            options(self_modifying, stack = 2),
+        );
+    }
+}

@@ -1,0 +1,59 @@
+//! The macro that makes a sprite.
+
+/// Makes a [`Sprite`](crate::gfx::Sprite) at build time, from a format, a method, and a constant
+/// [`Picture`](crate::gfx::Picture).
+///
+/// | Method | Draws |
+/// |---|---|
+/// | `compiled` | the picture as code of its own: the fastest, and the largest |
+/// | `masked` | from a mask beside each byte, so every pen can be solid |
+/// | `masked_no_stack` | the same, without moving SP |
+/// | `table` | with pen 0 clear, from half the data |
+/// | `opaque` | the whole rectangle, with clear pixels in pen 0 |
+/// | `ldi` | the same, without moving SP |
+/// | `compact` | the same, slowly, with no loop unrolled for its size: for logos and panels |
+/// | `xor`, `or`, `and` | by combining its bits with the screen's; clear pixels change nothing |
+/// | `sensing` | as `masked`, and tells [`Canvas::touched`](crate::gfx::Canvas::touched) if it covered anything |
+///
+/// `mirrored` and `recolour = [u8; 16]` may follow. With `opaque` and `table` both happen while
+/// drawing, as does mirroring with `masked`, so the variants of a picture share one copy of its data.
+/// Other methods get a copy for each.
+///
+/// ```
+/// use rustrad::gfx::{Mode0, Picture, Sprite, sprite};
+///
+/// const FISH: Picture = Picture::from_art(&["1.22.", "12232", "1.22."]);
+/// static LEFT: Sprite<Mode0> = sprite!(Mode0, table, FISH, mirrored);
+/// static HIT: Sprite<Mode0> = sprite!(Mode0, table, FISH, recolour = [15; 16]);
+/// static FAST: Sprite<Mode0> = sprite!(Mode0, compiled, FISH);
+/// assert_eq!((FAST.width(), FAST.height()), (6, 3));
+/// ```
+///
+/// A pen that the mode lacks stops the build:
+///
+/// ```compile_fail,E0080
+/// use rustrad::gfx::{Mode1, Picture, Sprite, sprite};
+///
+/// static DOT: Sprite<Mode1> = sprite!(Mode1, masked, Picture::from_art(&["4"]));
+/// ```
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __gfx_sprite {
+    ($format:ty, $method:ident, $picture:expr $(, $option:ident $(= $value:expr)?)* $(,)?) => {{
+        use $crate::gfx::__private as __gfx;
+        const __PLAN: __gfx::Plan<'static> =
+            __gfx::Plan::new::<$format>(__gfx::Method::$method, $picture)$(.$option($($value)?))*;
+        const __W: usize = __PLAN.width();
+        const __H: usize = __PLAN.height();
+        #[allow(long_running_const_eval)]
+        const __DATA: &[u8; __PLAN.data_len()] = &__PLAN.data();
+        const __TABLE: &__gfx::Pages<{ __PLAN.table_len() }> = &__PLAN.table();
+        #[allow(long_running_const_eval)]
+        const __CODE: &__gfx::Code<{ __PLAN.code_capacity() }> =
+            &__PLAN.compile::<_, { __PLAN.use_capacity() }>();
+        const __LINKED: &[::core::mem::MaybeUninit<u8>; __CODE.bytes().len()] =
+            &__CODE.link::<$format, __W, __H, _>(&__PLAN);
+        // SAFETY: every argument comes from the plan.
+        const { unsafe { __PLAN.sprite::<$format, _, __W, __H>(__DATA, &__TABLE.0, __LINKED) } }
+    }};
+}

@@ -1,0 +1,303 @@
+//! From a picture and a method to a sprite's data, table and kernel, all at build time.
+
+#![allow(missing_docs, reason = "public only for the macros")]
+
+use core::marker::PhantomData;
+
+use super::compile::Code;
+use super::tables::{Pages, Translation};
+use super::{Blit, Form, Sprite, Stub};
+use crate::gfx::format::{Format, Packing};
+use crate::gfx::kernels::address::Extent;
+use crate::gfx::kernels::{Kernel, sprites};
+use crate::gfx::picture::{CLEAR, Picture, SAME_PENS};
+use crate::gfx::renderer::KernelsFor;
+
+/// The word in `sprite!` that picks a method.
+#[allow(non_camel_case_types)]
+#[derive(Clone, Copy, Debug)]
+pub enum Method {
+    compiled,
+    masked,
+    masked_no_stack,
+    table,
+    opaque,
+    ldi,
+    compact,
+    xor,
+    or,
+    and,
+    sensing,
+}
+
+/// Everything about a sprite that is settled before its arrays' lengths are known.
+#[derive(Clone, Copy)]
+pub struct Plan<'a> {
+    method: Method,
+    pub(super) packing: Packing,
+    pub(super) stride: usize,
+    /// As it is stored.
+    pub(super) picture: Picture<'a>,
+    form: Form,
+    /// What a table does to the pens, while drawing.
+    pens: [u8; 16],
+}
+
+impl<'a> Plan<'a> {
+    pub const fn new<F: Format>(method: Method, picture: Picture<'a>) -> Self {
+        let packing = Packing::of(F::MODE);
+        let picture = picture.padded(packing);
+        Extent::new::<F>(picture.width() / packing.pixels(), picture.height());
+        // The search's arrays must fit in the 32 KB that the target allows a value.
+        assert!(
+            !matches!(method, Method::compiled)
+                || (picture.width() / packing.pixels() + 2) * picture.height() <= 2000,
+            "this picture is too large to compile: (bytes + 2) * lines may be 2,000 at most"
+        );
+        let form = match method {
+            Method::compiled if uses_pen_0(&picture) => Form::Masked,
+            Method::compiled | Method::table => Form::Table,
+            Method::masked | Method::masked_no_stack => Form::Masked,
+            Method::opaque | Method::compact => Form::Opaque,
+            Method::ldi => Form::Linear,
+            Method::xor => Form::Xor,
+            Method::or => Form::Or,
+            Method::and => Form::And,
+            Method::sensing => Form::Sensing,
+        };
+        Self {
+            method,
+            packing,
+            stride: F::WIDTH_BYTES,
+            picture,
+            form,
+            pens: SAME_PENS,
+        }
+    }
+
+    /// Mirrors while drawing where the method can, so that both directions share their data.
+    pub const fn mirrored(mut self) -> Self {
+        assert!(!self.form.is_mirrored(), "`mirrored` is given twice");
+        match self.method {
+            Method::opaque => self.form = Form::OpaqueMirrored,
+            Method::table => self.form = Form::TableMirrored,
+            Method::masked => self.form = Form::MaskedMirrored,
+            _ => self.picture = self.picture.mirrored(),
+        }
+        self
+    }
+
+    /// Recolours while drawing where the method can, so that all colours share their data.
+    pub const fn recolour(mut self, pens: [u8; 16]) -> Self {
+        if !matches!(self.method, Method::opaque | Method::table) {
+            self.picture = self.picture.recoloured(pens);
+            if matches!(self.method, Method::compiled) && uses_pen_0(&self.picture) {
+                self.form = Form::Masked;
+            }
+            return self;
+        }
+        let mut pen = 0;
+        while pen < self.packing.pens() as usize {
+            if self.pens[pen] != CLEAR {
+                self.pens[pen] = pens[self.pens[pen] as usize];
+            }
+            assert!(
+                self.pens[pen] < self.packing.pens() || self.pens[pen] == CLEAR,
+                "`recolour` gives a pen that the mode lacks"
+            );
+            pen += 1;
+        }
+        self.form = match self.form {
+            Form::Opaque => Form::OpaqueRecoloured,
+            Form::Table => Form::TableRecoloured,
+            translated => translated,
+        };
+        self
+    }
+
+    /// In bytes.
+    pub const fn width(&self) -> usize {
+        self.picture.width() / self.packing.pixels()
+    }
+
+    pub const fn height(&self) -> usize {
+        self.picture.height()
+    }
+
+    /// It is even, since the kernels pop two bytes at a time.
+    pub const fn data_len(&self) -> usize {
+        (self.form.line_bytes(self.width() as u8) as usize * self.height()).next_multiple_of(2)
+    }
+
+    pub const fn data<const N: usize>(&self) -> [u8; N] {
+        let mut data = [0; N];
+        self.write_data(&mut data, 0);
+        data
+    }
+
+    /// Stores the picture in `data` from `at` on.
+    pub const fn write_data(&self, data: &mut [u8], mut at: usize) {
+        let (width, height) = (self.width(), self.height());
+        let has_masks = self.form.has_masks();
+        let mut y = 0;
+        while y < height {
+            let backwards = y % 2 == 1 && !matches!(self.form, Form::Linear);
+            let mut nth = 0;
+            while nth < width {
+                let column = if backwards { width - 1 - nth } else { nth };
+                let byte = self.picture.byte(self.packing, column, y);
+                if has_masks {
+                    data[at] = byte.mask;
+                    at += 1;
+                }
+                data[at] = match self.form {
+                    Form::And => byte.pixels | byte.mask,
+                    _ => byte.pixels,
+                };
+                at += 1;
+                nth += 1;
+            }
+            y += 1;
+        }
+    }
+
+    pub const fn table_len(&self) -> usize {
+        match self.form {
+            Form::TableRecoloured | Form::TableMirrored => 512,
+            Form::Table | Form::OpaqueRecoloured | Form::OpaqueMirrored | Form::MaskedMirrored => {
+                256
+            }
+            _ => 0,
+        }
+    }
+
+    pub const fn table<const N: usize>(&self) -> Pages<N> {
+        let mut table = [0; N];
+        self.write_table(&mut table);
+        Pages(table)
+    }
+
+    /// Equal tables are merged when the program is linked, so most sprites share one.
+    pub const fn write_table(&self, table: &mut [u8]) {
+        let translation = Translation {
+            packing: self.packing,
+            mirror: self.form.is_mirrored(),
+            pens: self.pens,
+            pen_0_is_clear: matches!(self.form, Form::Table) || self.table_len() == 512,
+        };
+        let mut index = 0;
+        while index < 256 && self.table_len() > 0 {
+            let byte = translation.apply(index as u8);
+            match self.form {
+                Form::Table => table[index] = byte.mask,
+                Form::TableRecoloured | Form::TableMirrored => {
+                    table[index] = byte.mask | byte.pixels;
+                    table[256 + index] = byte.pixels;
+                }
+                _ => table[index] = byte.pixels,
+            }
+            index += 1;
+        }
+    }
+
+    pub(super) const fn is_compiled(&self) -> bool {
+        matches!(self.method, Method::compiled)
+    }
+
+    /// What compiled code calls where a row may cross a page.
+    pub(super) const fn check<F: Format, const W: usize, const H: usize>(&self) -> Kernel {
+        match self.form {
+            Form::Masked => sprites::check_masked::<F, W, H>,
+            _ => sprites::check_table::<F, W, H>,
+        }
+    }
+
+    const fn kernel<F: Format, const W: usize, const H: usize>(&self) -> Kernel {
+        match (self.method, self.form) {
+            (Method::compact, _) => sprites::compact::<F, W, H>,
+            (Method::masked_no_stack, _) => sprites::masked_no_stack::<F, W, H, false>,
+            (_, Form::Linear) => sprites::ldi::<F, W, H, false>,
+            (_, Form::Opaque) => sprites::opaque::<F, W, H, false>,
+            (_, Form::Xor) => sprites::xor::<F, W, H, false>,
+            (_, Form::Or) => sprites::or::<F, W, H, false>,
+            (_, Form::And) => sprites::and::<F, W, H, false>,
+            (_, Form::Table) => sprites::table::<F, W, H, false>,
+            (_, Form::OpaqueRecoloured) => sprites::opaque_translated::<F, W, H, false>,
+            (_, Form::TableRecoloured) => sprites::table_translated::<F, W, H, false>,
+            (_, Form::OpaqueMirrored) => sprites::opaque_translated::<F, W, H, true>,
+            (_, Form::TableMirrored) => sprites::table_translated::<F, W, H, true>,
+            (_, Form::MaskedMirrored) => sprites::masked_mirrored::<F, W, H, true>,
+            (_, Form::Masked) => sprites::masked::<F, W, H, false>,
+            (_, Form::Sensing) => sprites::sensing::<F, W, H, false>,
+        }
+    }
+
+    /// # Safety
+    /// `F`, `W` and `H` must be this plan's, and the slices what it made: `code` by [`Code::link`].
+    pub const unsafe fn sprite<F, E, const W: usize, const H: usize>(
+        &self,
+        data: &'static [u8],
+        table: &'static [u8],
+        code: &'static [core::mem::MaybeUninit<u8>],
+    ) -> Sprite<F, E>
+    where
+        F: Format,
+        E: KernelsFor<F, W, H>,
+    {
+        let kernel = if self.is_compiled() {
+            code.as_ptr().cast()
+        } else {
+            // SAFETY: only the Z80 reads it, as the operand of a jump.
+            unsafe { core::mem::transmute::<Kernel, *const u8>(self.kernel::<F, W, H>()) }
+        };
+        let table = if table.is_empty() {
+            None
+        } else {
+            Some(table.as_ptr())
+        };
+        Sprite {
+            blit: Blit {
+                extent: Extent::new::<F>(W, H),
+                stub: Stub::new(data.as_ptr(), table, kernel),
+                careful: self.form.careful::<F>(),
+                form: self.form,
+            },
+            eraser: E::KERNELS,
+            format: PhantomData,
+        }
+    }
+
+    /// Room enough for [`compile`](Self::compile) to work in; none for other methods.
+    pub const fn code_capacity(&self) -> usize {
+        if self.is_compiled() {
+            (12 * self.width() + 20) * self.height() + 24
+        } else {
+            0
+        }
+    }
+
+    /// The most constants that the code can use.
+    pub const fn use_capacity(&self) -> usize {
+        self.code_capacity() / 6
+    }
+
+    pub const fn compile<const CAPACITY: usize, const USES: usize>(&self) -> Code<CAPACITY> {
+        Code::new::<USES>(self)
+    }
+}
+
+/// Whether the picture needs masks of its own, since a table would take pen 0 for clear.
+const fn uses_pen_0(picture: &Picture) -> bool {
+    let mut y = 0;
+    while y < picture.height() {
+        let mut x = 0;
+        while x < picture.width() {
+            if picture.pen(x, y) == 0 {
+                return true;
+            }
+            x += 1;
+        }
+        y += 1;
+    }
+    false
+}

@@ -1,0 +1,121 @@
+//! Fonts whose glyphs are opaque pictures.
+
+use super::glyph_index;
+use crate::gfx::canvas::Canvas;
+use crate::gfx::format::Format;
+use crate::gfx::picture::Picture;
+use crate::gfx::sprite::Sprite;
+use crate::gfx::sprite::plan::{Method, Plan};
+
+/// Makes a [`TileFont`](crate::gfx::TileFont) at build time, from a format, a constant sheet of
+/// glyphs in reading order, their width in pixels and height, and the first one's character.
+///
+/// ```
+/// use rustrad::gfx::{Mode0, Picture, TileFont, tile_font};
+///
+/// const BITS: Picture = Picture::from_art(&["111..2..", "3.3..4..", "555..6.."]);
+/// static BINARY: TileFont<Mode0> = tile_font!(Mode0, BITS, 4, 3, b'0');
+/// assert_eq!((BINARY.width(), BINARY.height()), (4, 3));
+/// ```
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __gfx_tile_font {
+    ($format:ty, $sheet:expr, $width:expr, $height:expr, $first:expr $(,)?) => {{
+        use $crate::gfx::__private as __gfx;
+        type __Font = $crate::gfx::TileFont<$format>;
+        const __SHEET: $crate::gfx::Picture<'static> = $sheet;
+        const __SIZE: (usize, usize) = ($width, $height);
+        const __FIRST: u8 = $first;
+        const __PLAN: __gfx::Plan<'static> = __Font::plan(&__SHEET, __SIZE, 0);
+        #[allow(long_running_const_eval)]
+        const __DATA: &[u8; __SHEET.frames(__SIZE.0, __SIZE.1) * __PLAN.data_len()] =
+            &__Font::arrange(&__SHEET, __SIZE);
+        // SAFETY: every argument comes from the plan.
+        const {
+            unsafe {
+                __Font::from_parts::<{ __PLAN.width() }, { __PLAN.height() }>(
+                    &__PLAN, __DATA, __FIRST,
+                )
+            }
+        }
+    }};
+}
+
+/// A font in as many colours as the mode has, made by [`tile_font!`](crate::gfx::tile_font).
+#[derive(Debug)]
+pub struct TileFont<F: Format> {
+    /// The first glyph. The data of the others follows its own.
+    sprite: Sprite<F>,
+    glyph_bytes: usize,
+    count: usize,
+    first: u8,
+}
+
+impl<F: Format> TileFont<F> {
+    /// The pixels from one character to the next.
+    pub const fn width(&self) -> i16 {
+        self.sprite.width()
+    }
+
+    /// The height in lines.
+    pub const fn height(&self) -> u8 {
+        self.sprite.height()
+    }
+
+    #[doc(hidden)]
+    pub const fn plan<'a>(sheet: &Picture<'a>, size: (usize, usize), index: usize) -> Plan<'a> {
+        Plan::new::<F>(Method::opaque, sheet.frame(size.0, size.1, index))
+    }
+
+    #[doc(hidden)]
+    pub const fn arrange<const N: usize>(sheet: &Picture, size: (usize, usize)) -> [u8; N] {
+        let mut data = [0; N];
+        let mut index = 0;
+        while index < sheet.frames(size.0, size.1) {
+            let plan = Self::plan(sheet, size, index);
+            plan.write_data(&mut data, index * plan.data_len());
+            index += 1;
+        }
+        data
+    }
+
+    /// # Safety
+    /// The plan must be from [`plan`](Self::plan), `W` and `H` its size, and `data` not empty.
+    #[doc(hidden)]
+    pub const unsafe fn from_parts<const W: usize, const H: usize>(
+        plan: &Plan,
+        data: &'static [u8],
+        first: u8,
+    ) -> Self {
+        Self {
+            // SAFETY: the caller's promise.
+            sprite: unsafe { plan.sprite::<F, (), W, H>(data, &[], &[]) },
+            glyph_bytes: plan.data_len(),
+            count: data.len() / plan.data_len(),
+            first,
+        }
+    }
+}
+
+impl<F: Format> Canvas<'_, F> {
+    /// Writes one line of text, from `x` rounded down to a byte, and returns the x after it. Each
+    /// byte is a character; for one that the font lacks, nothing is drawn.
+    #[inline(always)]
+    pub fn write(&mut self, font: &TileFont<F>, x: i16, y: i16, text: impl AsRef<[u8]>) -> i16 {
+        write(font, x, y, text.as_ref())
+    }
+}
+
+#[inline(never)]
+fn write<F: Format>(font: &TileFont<F>, mut x: i16, y: i16, text: &[u8]) -> i16 {
+    let mut blit = font.sprite.blit;
+    let data = blit.stub.data;
+    for &character in text {
+        if let Some(index) = glyph_index(character, font.first, font.count) {
+            blit.stub.data = data.wrapping_add(usize::from(index) * font.glyph_bytes);
+            blit.draw::<F>(x, y);
+        }
+        x = x.saturating_add(font.width());
+    }
+    x
+}
