@@ -4,7 +4,7 @@
 use super::Context;
 use super::edit::{Editor, homes, rewrite_values};
 use super::range::Ranges;
-use crate::ir::Binary::Add;
+use crate::ir::Binary::{Add, Mul, Shl};
 use crate::ir::Operand::{Address, Int};
 use crate::ir::*;
 
@@ -21,20 +21,49 @@ fn bases(function: &Function) -> Vec<(u32, i16)> {
     bases
 }
 
+/// The values that are only accessed, or added to on the way to an access.
+fn addresses(function: &Function, uses: &[u32]) -> Vec<bool> {
+    let mut counts: Vec<_> = bases(function).into_iter().map(|base| base.0).collect();
+    for each in function
+        .blocks
+        .iter()
+        .flat_map(|block| &block.instructions)
+        .rev()
+    {
+        if let Op::Binary(Add, Operand::Value(pointer), ..) = each.op
+            && counts[each.results[0]] == uses[each.results[0].index()]
+        {
+            counts[pointer] += 1;
+        }
+    }
+    counts
+        .iter()
+        .zip(uses)
+        .map(|(count, uses)| count == uses)
+        .collect()
+}
+
 pub fn regroup(function: &mut Function, context: &mut Context) {
     let grouper = Grouper {
         ranges: Ranges::new(function, context.globals),
         uses: function.use_counts(),
         homes: homes(function),
     };
-    let bases = bases(function);
+    let is_address = addresses(function, &grouper.uses);
     rewrite_values(function, |editor, op, result| match *op {
-        Op::Binary(Add, pointer, index @ Operand::Value(_), facts) if facts.in_bounds => {
-            let only_accessed = bases[result].0 == grouper.uses[result];
-            let moved = only_accessed.then(|| grouper.move_constant(editor, pointer, index));
-            moved
-                .flatten()
-                .or_else(|| grouper.join_indices(editor, pointer, index))
+        Op::Binary(Add, pointer, index @ Operand::Value(_), facts)
+            if is_address[result] && editor.width(pointer) == 2 =>
+        {
+            let moved = grouper.move_constant(editor, pointer, index, facts);
+            moved.or_else(|| {
+                grouper
+                    .join_indices(editor, pointer, index)
+                    .filter(|_| facts.in_bounds)
+            })
+        }
+        // Merges with a constant that has just moved out of the pointer.
+        Op::Binary(Add, pointer, Int(..), _) if editor.resolve(pointer) != pointer => {
+            Some(editor.emit(op.clone(), editor.width(pointer)))
         }
         _ => None,
     });
@@ -54,20 +83,47 @@ fn in_bounds(in_bounds: bool) -> Facts {
 }
 
 impl Grouper {
-    /// `(p + c) + i` and `p + (i + c)` become `(p + i) + c`.
-    fn move_constant(&self, e: &mut Editor, pointer: Operand, index: Operand) -> Option<Operand> {
-        let (pointer, index, constant) = match (self.ranges.op(pointer), self.ranges.op(index)) {
-            (Some(&Op::Binary(Add, pointer, Int(constant, _), facts)), _) if facts.in_bounds => {
-                (pointer, index, constant)
+    /// `(p + c) + i`, `p + (i + c)` and `p + (i + c) * n` all get their constant last.
+    fn move_constant(
+        &self,
+        e: &mut Editor,
+        pointer: Operand,
+        index: Operand,
+        facts: Facts,
+    ) -> Option<Operand> {
+        let (base, before, was_inside) = match e.op(pointer) {
+            Some(&Op::Binary(Add, base, Int(number, _), facts)) => {
+                (base, number as i16, facts.in_bounds)
             }
-            (_, Some(&Op::Binary(Add, index, Int(constant, _), _))) => (pointer, index, constant),
-            _ => return None,
+            _ => (pointer, 0, true),
         };
-        let constant_fits = i8::try_from(constant as i16).is_ok_and(|offset| offset < 112);
-        let stays_inside = constant < 0x8000 && self.ranges.at(index, e.block).least >= 0;
-        (constant_fits || matches!(pointer, Address(..))).then(|| {
-            let base = e.binary_with(Add, pointer, index, in_bounds(stays_inside));
-            e.binary_with(Add, base, Int(constant, 2), in_bounds(stays_inside))
+        let (scaled, scale) = match self.ranges.op(index) {
+            Some(&Op::Binary(Shl, x, Int(bits @ ..8, _), _)) => (x, 1 << bits),
+            Some(&Op::Binary(Mul, x, Int(factor @ ..256, _), _)) => (x, factor),
+            _ => (index, 1),
+        };
+        let (rest, after) = match self.ranges.op(scaled) {
+            Some(&Op::Binary(Add, rest, Int(number, _), _)) => (rest, (number * scale) as i16),
+            _ => (scaled, 0),
+        };
+        let total = before.checked_add(after)?;
+        let fits = (-128..112).contains(&total) || matches!(base, Address(..));
+        let never_wraps =
+            |a| matches!(self.ranges.op(a), Some(Op::Binary(.., facts)) if facts.no_unsigned_wrap);
+        let is_natural = self.ranges.at(rest, e.block).high * scale < 0x8000
+            || facts.no_unsigned_wrap
+                && (rest == scaled || never_wraps(scaled) && never_wraps(index));
+        // One byte past what is accessed is still in bounds.
+        let is_forward = before >= 0 && after >= 0 || total == -1;
+        let inside = in_bounds(facts.in_bounds && was_inside && is_forward && is_natural);
+        (fits && (before != 0 || rest != scaled)).then(|| {
+            let index = if rest == scaled {
+                index
+            } else {
+                e.by(Mul, rest, scale)
+            };
+            let base = e.binary_with(Add, base, index, inside);
+            e.binary_with(Add, base, Operand::int(total as u128, 2), inside)
         })
     }
 

@@ -3,6 +3,8 @@
 
 mod addresses;
 mod calls;
+#[cfg(test)]
+mod cases;
 mod clean;
 mod duplicate;
 mod edit;
@@ -15,6 +17,7 @@ mod place_tests;
 mod range;
 mod simplify;
 mod sink;
+mod steps;
 #[cfg(test)]
 pub(crate) mod testing;
 #[cfg(test)]
@@ -41,16 +44,19 @@ struct Context<'a> {
 
 type Pass = (&'static str, fn(&mut Function, &mut Context));
 
+type ProgramPass = (&'static str, fn(&mut Module, &CallGraph));
+
 /// These make the plain form that the analyses expect. Each pass is followed by a clean-up.
 const PREPARING: &[Pass] = &[
-    ("clean", |_, _| {}),
     ("small copies", |f, _| _ = expand::memory::small(f)),
     ("bounds", |f, _| loops::checks::restore_bounds(f)),
-    ("idioms", |f, _| idioms::early(f)),
+    ("early idioms", |f, _| idioms::early(f)),
     ("conditions", |f, _| expand::conditions::run(f)),
     ("selects", |f, _| expand::selects::run(f)),
     ("into phis", |f, _| into_phis::run(f)),
 ];
+
+const CALL_RANGES: ProgramPass = ("call ranges", calls::share_ranges);
 
 /// Loops are reshaped while their indices are still wide, and so plainly do not wrap.
 const IMPROVING: &[Pass] = &[
@@ -62,13 +68,18 @@ const IMPROVING: &[Pass] = &[
     ("hoist", |f, _| loops::hoist::run(f)),
     ("checks", loops::checks::run),
     ("reduce", loops::reduce::run),
+    ("merge", |f, _| loops::merge::run(f)),
     ("reduce", loops::reduce::run),
+    ("overwrites", loops::overwrites::run),
     ("copy loops", loops::copies::run),
     ("widths", narrow::widths::run),
     ("demand", |f, _| narrow::demand::run(f)),
 ];
 
+const SIGNATURES: ProgramPass = ("signatures", calls::shrink_signatures);
+
 const FINISHING: &[Pass] = &[
+    ("remainders", |f, _| idioms::remainders(f)),
     ("arithmetic", expand::arithmetic),
     ("copies", |f, c| expand::memory::run(f, c)),
     ("conditions", |f, _| expand::conditions::run(f)),
@@ -77,9 +88,19 @@ const FINISHING: &[Pass] = &[
     ("decide", narrow::decide::run),
     ("widths", narrow::widths::run),
     ("demand", |f, _| narrow::demand::run(f)),
+    ("merge", |f, _| loops::merge::run(f)),
     ("hoist", |f, _| loops::hoist::run(f)),
+    ("unroll", loops::unroll::run),
     ("long counts", |f, _| loops::long_counts::run(f)),
-    ("idioms", |f, _| idioms::late(f)),
+    ("late idioms", |f, _| idioms::late(f)),
+];
+
+/// These leave forms that simplification would undo.
+const PLACING: &[Pass] = &[
+    ("place tests", |f, _| place_tests::run(f)),
+    ("sink", |f, _| sink::run(f)),
+    ("steps", steps::run),
+    ("sink", |f, _| sink::run(f)),
 ];
 
 /// Afterwards no operation that is marked "expanded" is left, every block is reachable, and each
@@ -90,6 +111,8 @@ pub fn run(module: &mut Module, goal: Goal) {
 
 /// Shows `watch` the module after each pass.
 fn run_and_watch(module: &mut Module, goal: Goal, watch: &mut dyn FnMut(&str, &Module)) {
+    module.functions.iter_mut().for_each(clean::run);
+    watch("clean", module);
     // A program without a call graph is refused later, and the reason is given there.
     let graph = CallGraph::new(module).ok();
     let mut pipeline = Pipeline {
@@ -98,18 +121,12 @@ fn run_and_watch(module: &mut Module, goal: Goal, watch: &mut dyn FnMut(&str, &M
         graph: graph.as_ref(),
         watch,
     };
-    pipeline.each_function(PREPARING);
-    pipeline.whole_program("call ranges", calls::share_ranges);
-    pipeline.each_function(IMPROVING);
-    pipeline.whole_program("signatures", calls::shrink_signatures);
-    pipeline.each_function(FINISHING);
-    for function in &mut pipeline.module.functions {
-        place_tests::run(function);
-        clean::tidy(function);
-        sink::run(function);
-        clean::tidy(function);
-    }
-    (pipeline.watch)("place", pipeline.module);
+    pipeline.each_function(PREPARING, clean::run);
+    pipeline.whole_program(CALL_RANGES);
+    pipeline.each_function(IMPROVING, clean::run);
+    pipeline.whole_program(SIGNATURES);
+    pipeline.each_function(FINISHING, clean::run);
+    pipeline.each_function(PLACING, clean::tidy);
 }
 
 struct Pipeline<'a> {
@@ -120,7 +137,7 @@ struct Pipeline<'a> {
 }
 
 impl Pipeline<'_> {
-    fn each_function(&mut self, passes: &[Pass]) {
+    fn each_function(&mut self, passes: &[Pass], clean: fn(&mut Function)) {
         for (name, pass) in passes {
             for (at, function) in self.module.functions.iter_mut().enumerate() {
                 let mut context = Context {
@@ -130,14 +147,17 @@ impl Pipeline<'_> {
                     globals: &mut self.module.globals,
                     places: &self.module.places,
                 };
+                let before = clean::fingerprint(function);
                 pass(function, &mut context);
-                clean::run(function);
+                if clean::fingerprint(function) != before {
+                    clean(function);
+                }
             }
             (self.watch)(name, self.module);
         }
     }
 
-    fn whole_program(&mut self, name: &str, pass: fn(&mut Module, &CallGraph)) {
+    fn whole_program(&mut self, (name, pass): ProgramPass) {
         if let Some(graph) = self.graph {
             pass(self.module, graph);
             self.module.functions.iter_mut().for_each(clean::run);

@@ -1,13 +1,17 @@
 //! Moves each computation down to the block that needs it, so that it runs less often and its
 //! result holds a register for less time.
 
+use rustc_hash::FxHashSet;
+
 use crate::flow::{Cfg, Loops};
 use crate::ir::*;
 
 /// How many blocks are searched for a store that a load may not pass.
 const MOST_PASSED: usize = 16;
 
+/// Leaves empty blocks for the clean-up.
 pub fn run(function: &mut Function) {
+    open_edges(function);
     let cfg = function.cfg();
     let loops = Loops::new(&cfg);
     let mut sinker = Sinker {
@@ -51,6 +55,47 @@ pub fn run(function: &mut Function) {
     for (block, mut instructions) in function.blocks.iter_mut().zip(placed) {
         instructions.reverse();
         block.instructions = instructions;
+        delay_steps(block);
+    }
+}
+
+/// Moves each addition of a number that only later blocks need behind the uses of its operand,
+/// so that it can be done in place.
+fn delay_steps(block: &mut Block) {
+    let test = block
+        .instructions
+        .pop_if(|last| matches!(last.op, Op::Compare(..)));
+    let read: FxHashSet<_> = block
+        .instructions
+        .iter()
+        .flat_map(|each| each.op.operands())
+        .collect();
+    let is_step = |each: &mut Instruction| {
+        matches!(each.op, Op::Binary(Binary::Add, _, Operand::Int(..), _))
+            && !read.contains(&each.results[0].into())
+    };
+    let mut steps: Vec<_> = block.instructions.extract_if(.., is_step).collect();
+    let is_tested = |step: &Instruction| {
+        test.iter()
+            .flat_map(|test| test.op.operands())
+            .any(|a| a == step.results[0].into())
+    };
+    steps.sort_by_key(is_tested);
+    block.instructions.extend(steps.into_iter().chain(test));
+}
+
+/// Gives a block to each forward edge from a branch to a phi, so that work can sink onto it.
+fn open_edges(function: &mut Function) {
+    let cfg = function.cfg();
+    for &from in &cfg.order {
+        for &to in cfg.successors[from]
+            .iter()
+            .filter(|_| cfg.successors[from].len() == 2)
+        {
+            if cfg.position(to) > cfg.position(from) && !function.blocks[to].phis.is_empty() {
+                function.split_edge(BlockId::at(from), BlockId::at(to));
+            }
+        }
     }
 }
 

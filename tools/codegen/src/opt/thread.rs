@@ -72,6 +72,11 @@ fn outcome(function: &Function, ranges: &Ranges, from: BlockId, at: BlockId) -> 
     let [left, right] = [x, y].map(|operand| ranges.on_edge(operand, from, at));
     let decided =
         Known::decide(predicate, left, right).or_else(|| ranges.decide(predicate, x, y, from));
+    // Skipping a loop's test would cost it its count.
+    let leads_back = |&to: &usize| ranges.cfg.dominates(to, at.index());
+    if (x, y) == (a, b) && ranges.cfg.successors[at.index()].iter().any(leads_back) {
+        return None;
+    }
     let is_compared =
         x != a && y.as_int() == Some(0) && matches!(ranges.op(x), Some(Op::Compare(..)));
     decided

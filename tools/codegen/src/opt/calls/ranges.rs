@@ -121,7 +121,10 @@ fn tell(function: &mut Function, facts: Vec<(Value, Summary)>) {
         match constant {
             Some(constant) => replacements.insert(value, constant),
             None if known.high - known.low < mask(known.width) => {
-                function.promised.push((value, known.low, known.high))
+                let promise = (value, known.low, known.high);
+                if !function.promised.contains(&promise) {
+                    function.promised.push(promise);
+                }
             }
             None => {}
         }

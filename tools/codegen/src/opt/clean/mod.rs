@@ -6,6 +6,8 @@ mod dead;
 mod phis;
 mod repeats;
 
+use std::hash::{Hash, Hasher};
+
 use super::simplify;
 use crate::ir::*;
 
@@ -38,6 +40,23 @@ pub fn tidy(function: &mut Function) {
         }
     }
     renumber(function);
+}
+
+/// Tells whether a pass has left anything to clean up.
+pub fn fingerprint(function: &Function) -> u64 {
+    let mut hasher = rustc_hash::FxHasher::default();
+    for block in &function.blocks {
+        block
+            .instructions
+            .iter()
+            .for_each(|each| each.op.hash(&mut hasher));
+        block
+            .phis
+            .iter()
+            .for_each(|phi| phi.incoming.hash(&mut hasher));
+        (block.exit.successors(), block.exit.operands().next()).hash(&mut hasher);
+    }
+    hasher.finish()
 }
 
 fn renumber(function: &mut Function) {

@@ -133,6 +133,13 @@ impl Tree<'_, '_> {
             [] => Exit::Unreachable,
             [only] => Exit::Jump(only.target),
             _ if self.is_dense(runs) => self.table(block, runs),
+            // From zero the index needs no subtraction.
+            [first, .., last]
+                if first.low == 0 && first.high < 2 && self.is_dense(&runs[..runs.len() - 1]) =>
+            {
+                let table = self.subtree(&runs[..runs.len() - 1]);
+                self.branch(block, Predicate::ULt, last.low, [table, last.target], 0.9)
+            }
             [first, inner @ .., last] if first.target == last.target && self.is_dense(inner) => {
                 let table = self.subtree(inner);
                 self.range_test(block, inner, table, first.target)
@@ -150,26 +157,28 @@ impl Tree<'_, '_> {
     }
 
     fn divide(&mut self, block: BlockId, runs: &[Run]) -> Exit {
-        // Taking out a single value lets the runs on both sides of it merge.
-        let is_island =
-            |three: &[Run]| three[1].low == three[1].high && three[0].target == three[2].target;
-        let island = runs
-            .windows(3)
-            .position(is_island)
-            .filter(|_| runs.len() <= 7);
-        if let Some(at) = island {
-            let merged = Run {
-                high: runs[at + 2].high,
-                ..runs[at]
-            };
-            let rest = self.subtree(&[&runs[..at], &[merged], &runs[at + 3..]].concat());
-            let Run { low, target, .. } = runs[at + 1];
+        // A few single values among the runs of one target are picked out one by one.
+        let usual = runs[runs.len() - 1].target;
+        let odd: Vec<_> = runs.iter().filter(|run| run.target != usual).collect();
+        if odd.len() <= 3 && odd.len() < runs.len() - 1 && odd.iter().all(|run| run.low == run.high)
+        {
+            let mut rest: Vec<_> = runs
+                .iter()
+                .copied()
+                .filter(|run| run.low != odd[0].low)
+                .collect();
+            rest.dedup_by(|run, before| {
+                (run.target == before.target)
+                    .then(|| before.high = run.high)
+                    .is_some()
+            });
+            let sides = [odd[0].target, self.subtree(&rest)];
             return self.branch(
                 block,
                 Predicate::Eq,
-                low,
-                [target, rest],
-                2.0 / (runs.len() + 1) as f32,
+                odd[0].low,
+                sides,
+                1.0 / (odd.len() + 1) as f32,
             );
         }
         let (below, above) = runs.split_at(runs.len() / 2);
@@ -183,7 +192,10 @@ impl Tree<'_, '_> {
             return false;
         };
         let most = MOST_ENTRIES.min(self.entries_for_each_run * runs.len() as u128);
-        runs.len() >= FEWEST_FOR_TABLE && last.high - first.low < most
+        let has_long_end = [first, last]
+            .iter()
+            .any(|run| run.high - run.low >= 2 * self.entries_for_each_run);
+        runs.len() >= FEWEST_FOR_TABLE && last.high - first.low < most && !has_long_end
     }
 
     fn table(&mut self, block: BlockId, runs: &[Run]) -> Exit {

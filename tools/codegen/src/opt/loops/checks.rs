@@ -6,7 +6,7 @@
 use super::affine::Affines;
 use super::count::emit_repeats;
 use super::induction::{Induction, Variable};
-use super::prepare;
+use super::{prepare, traps};
 use crate::flow::Loops;
 use crate::ir::Binary::*;
 use crate::ir::Predicate::*;
@@ -73,10 +73,6 @@ pub fn run(function: &mut Function, context: &mut Context) {
         }
     }
     editor.finish();
-}
-
-fn traps(function: &Function, at: BlockId) -> bool {
-    matches!(function.blocks[at].exit, Exit::Trap(_)) && function.blocks[at].instructions.is_empty()
 }
 
 /// Whether a loop has no effect that outlasts a panic, and one way out besides traps of one line.

@@ -1,6 +1,6 @@
 //! Ends a loop by counting down to zero, or by comparing as few bytes of a pointer as will do.
 
-use super::induction::{Induction, Test};
+use super::induction::{Induction, Test, Variable};
 use crate::ir::Binary::*;
 use crate::ir::Operand::Int;
 use crate::ir::*;
@@ -29,6 +29,8 @@ pub struct Counting<'a> {
     pub is_freed: bool,
     /// A counter would find no register.
     pub is_crowded: bool,
+    /// Whatever follows the loop was reached through the test.
+    pub has_one_end: bool,
     pub walker: Option<Walker>,
 }
 
@@ -76,20 +78,21 @@ impl Counting<'_> {
         repeats.expect("only a test that counts is rewritten")
     }
 
-    /// The tested variable in the last round.
-    pub fn last_of_variable(&self, e: &mut Editor) -> Option<Operand> {
-        let (variable, (fewest, most)) = (self.test.variable, self.repeats());
-        if e.width(self.test.limit) == e.width(variable.start) {
-            Some(e.by(Sub, self.test.limit, self.test.offset as u128))
-        } else {
-            (fewest == most).then(|| {
-                e.by(
-                    Add,
-                    variable.start,
-                    most.wrapping_mul(variable.step as u128),
-                )
-            })
+    /// A variable in the last round.
+    pub fn last_of(&self, e: &mut Editor, variable: &Variable) -> Option<Operand> {
+        let width = e.width(variable.start);
+        e.move_to(self.induction.entry);
+        if *variable == self.test.variable && e.width(self.test.limit) == width {
+            return Some(e.by(Sub, self.test.limit, self.test.offset as u128));
         }
+        let repeats = emit_repeats(e, self.induction, &self.test, self.ranges)?;
+        let repeats = e.resize(repeats, width);
+        let travel = e.by(Mul, repeats, variable.step as u128);
+        let facts = Facts {
+            in_bounds: variable.facts.in_bounds,
+            ..Facts::default()
+        };
+        Some(e.binary_with(Add, variable.start, travel, facts))
     }
 
     /// The fewest bytes of a variable that do not repeat before the loop ends.
@@ -99,10 +102,11 @@ impl Counting<'_> {
         })
     }
 
-    pub fn prefers_walker(&self) -> bool {
+    /// Whether comparing so many bytes of a new variable beats counting.
+    pub fn prefers_walker(&self, bytes: u8) -> bool {
         let (fewest, most) = self.repeats();
         self.is_freed
-            && (self.is_crowded && most <= 255
+            && (self.is_crowded && bytes == 1
                 || fewest != most && self.test.variable.step.abs() > 1)
     }
 
@@ -115,6 +119,24 @@ impl Counting<'_> {
         } = self.test;
         let is_narrow = e.width(variable.start) == 1 || self.repeats().1 > 255;
         variable.step == -1 && offset == -1 && limit.as_int() == Some(0) && is_narrow
+    }
+
+    /// Gives a variable that only the code after the loop still uses its final values.
+    pub fn finish(&self, e: &mut Editor, variable: &Variable) {
+        if let Some(last) = self.last_of(e, variable).filter(|_| self.has_one_end) {
+            let facts = Facts {
+                in_bounds: variable.facts.in_bounds,
+                ..Facts::default()
+            };
+            let beyond = e.binary_with(
+                Add,
+                last,
+                Operand::int(variable.step as u128, e.width(last)),
+                facts,
+            );
+            e.replace(variable.phi, last);
+            e.replace(variable.next, beyond);
+        }
     }
 
     pub fn rewrite_test(&self, e: &mut Editor) {
@@ -131,8 +153,13 @@ impl Counting<'_> {
         let goes_on = match &self.walker {
             Some(walker) => Some(self.test_walker(e, walker)),
             None if self.counts_down_already(e) => None,
-            None => self.add_counter(e).or_else(|| self.narrow_test(e)),
+            None => self.add_counter(e),
         };
+        if goes_on.is_some() && self.is_freed {
+            self.finish(e, &self.test.variable);
+        }
+        let goes_on =
+            goes_on.or_else(|| self.narrow_test(e).filter(|_| !self.counts_down_already(e)));
         let (fewest, most) = self.repeats();
         let rounds = if most - fewest < 2 * USUAL_ROUNDS {
             fewest.midpoint(most)
@@ -141,7 +168,7 @@ impl Counting<'_> {
         } + 1;
         let chance = 1.0 - 1.0 / (rounds as f32).max(1.5);
         let stay = if if_true == exit { if_false } else { if_true };
-        let was_decided = likelihood.is_some() && self.counts_down_already(e);
+        let was_decided = likelihood.is_some();
         e.function.blocks[block].exit = match goes_on {
             Some(condition) => Exit::Branch {
                 condition,

@@ -4,7 +4,7 @@ use crate::flow::{Cfg, Loops};
 use crate::ir::*;
 use crate::opt::edit::homes;
 use crate::opt::range::{Known, Ranges};
-use crate::opt::simplify::inverse;
+use crate::opt::simplify::{Sum, inverse};
 
 /// A loop that is entered by one edge.
 #[derive(Clone, Debug)]
@@ -37,6 +37,21 @@ pub struct Test {
     pub variable: Variable,
     pub offset: i128,
     pub limit: Operand,
+    /// Nothing is cut off, and the comparison serves only this branch.
+    is_whole: bool,
+}
+
+impl Test {
+    /// Whether this ends the round by counting down to zero a variable that nothing else uses.
+    pub fn is_plain_count(&self, induction: &Induction, uses: &[u32]) -> bool {
+        let Variable {
+            phi, next, step, ..
+        } = self.variable;
+        (step, self.offset, self.limit.as_int()) == (-1, -1, Some(0))
+            && (uses[phi.index()], uses[next.index()]) == (1, 2)
+            && self.is_whole
+            && induction.latches == [self.block]
+    }
 }
 
 impl Induction {
@@ -51,6 +66,7 @@ impl Induction {
         }
         let finder = Finder {
             homes: homes(function),
+            uses: function.use_counts(),
             function,
             cfg,
             loops,
@@ -69,23 +85,25 @@ impl Induction {
     /// How far the variable of a test has to go, in the direction of its steps.
     fn distance(&self, test: &Test, ranges: &Ranges) -> Known {
         let (start, limit) = (test.variable.start, self.on_entry(test.limit, ranges));
-        let sum = |operand| match (operand, ranges.op(operand)) {
-            (Operand::Address(symbol, at), _) => (
-                Operand::Address(symbol, 0),
-                Operand::Int(at.into(), 2),
-                None,
-            ),
-            (_, Some(&Op::Binary(Binary::Add, x, y, _))) => (x, y, Some(operand)),
-            _ => (operand, Operand::Int(0, limit.width), None),
-        };
         let minus = |a: Known, b| a.apply(Binary::Sub, b, Facts::default());
-        let of = |operand| self.on_entry(operand, ranges);
-        let ((base, length, _), (start_base, skipped, _)) = (sum(test.limit), sum(start));
-        let mut apart = minus(limit, of(start).cast(Cast::Truncate, limit.width));
-        if base == start || length == start {
-            apart = apart.and(of(if base == start { length } else { base }));
-        } else if base == start_base {
-            apart = apart.and(minus(of(length), of(skipped)));
+        let of = |operand| {
+            self.on_entry(operand, ranges)
+                .cast(Cast::Truncate, limit.width)
+        };
+        let mut apart = minus(limit, of(start));
+        if let Some(sum) = Sum::difference(test.limit, start, |operand| ranges.op(operand), 2) {
+            let number = Known::exactly(sum.number & mask(limit.width), limit.width);
+            apart = apart.and(
+                sum.terms
+                    .into_iter()
+                    .fold(number, |total, (term, negated)| {
+                        total.apply(
+                            if negated { Binary::Sub } else { Binary::Add },
+                            of(term),
+                            Facts::default(),
+                        )
+                    }),
+            );
         }
         let apart = apart.plus(test.offset.wrapping_neg() as u128);
         match test.variable.step {
@@ -164,6 +182,7 @@ struct Finder<'a> {
     loops: &'a Loops,
     definitions: &'a [Option<Op>],
     homes: Vec<usize>,
+    uses: Vec<u32>,
 }
 
 impl Finder<'_> {
@@ -268,6 +287,9 @@ impl Finder<'_> {
                 return None;
             }
             (Predicate::Eq, ..) => limit,
+            (Predicate::ULt, _, Operand::Int(bound, width)) => {
+                first_below(variable, offset, bound, width)?
+            }
             (Predicate::ULe, Operand::Int(bound, width), _) => {
                 first_beyond(variable, offset, bound, width)?
             }
@@ -279,6 +301,10 @@ impl Finder<'_> {
             variable,
             offset,
             limit,
+            is_whole: self.function.width(limit) == self.function.widths[variable.phi]
+                && condition
+                    .as_value()
+                    .is_some_and(|value| self.uses[value] == 1),
         })
     }
 }
@@ -289,4 +315,12 @@ fn first_beyond(variable: Variable, offset: i128, bound: u128, width: u8) -> Opt
     let step = u128::try_from(variable.step).ok()?;
     let last = first + bound.saturating_sub(first).next_multiple_of(step);
     (last <= mask(width)).then_some(Operand::Int(last, width))
+}
+
+/// The first value of a falling variable that is below `bound`, if it gets there unwrapped.
+fn first_below(variable: Variable, offset: i128, bound: u128, width: u8) -> Option<Operand> {
+    let first = variable.start.as_int()?.wrapping_add_signed(offset) & mask(width);
+    let step = u128::try_from(-variable.step).ok()?;
+    let fall = (first + 1).saturating_sub(bound).next_multiple_of(step);
+    Some(Operand::Int(first.checked_sub(fall)?, width))
 }

@@ -15,13 +15,8 @@ pub fn run(function: &mut Function) {
     let inductions = Induction::of_all(function, &cfg, &Loops::new(&cfg), &definitions(function));
     let mut editor = Editor::new(function);
     for induction in inductions.iter().flatten() {
-        let is_long_count = |test: &&Test| {
-            let variable = test.variable;
-            (variable.step, test.offset, test.limit) == (-1, -1, Operand::Int(0, 2))
-                && editor.width(variable.start) == 2
-                && (uses[variable.phi], uses[variable.next]) == (1, 2)
-                && cfg.successors[test.block.index()].contains(&induction.header.index())
-        };
+        let is_long_count =
+            |test: &&Test| test.is_plain_count(induction, &uses) && editor.width(test.limit) == 2;
         if let Some(test) = induction.tests.iter().find(is_long_count) {
             split(&mut editor, induction, test);
         }

@@ -7,7 +7,10 @@ mod count;
 pub mod hoist;
 pub mod induction;
 pub mod long_counts;
+pub mod merge;
+pub mod overwrites;
 pub mod reduce;
+pub mod unroll;
 
 use crate::flow::Loops;
 use crate::ir::*;
@@ -58,4 +61,9 @@ fn gather(function: &mut Function, sources: &[BlockId], to: BlockId) -> BlockId 
         function.blocks[from].exit.retarget(to, between);
     }
     between
+}
+
+/// Whether a block does nothing but panic.
+fn traps(function: &Function, at: BlockId) -> bool {
+    matches!(function.blocks[at].exit, Exit::Trap(_)) && function.blocks[at].instructions.is_empty()
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::affine::Affines;
 use super::count::{Counting, Walker};
 use super::induction::{Induction, Test, Variable};
-use super::prepare;
+use super::{prepare, traps};
 use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::edit::{Editor, homes};
@@ -32,7 +32,14 @@ pub fn run(function: &mut Function, context: &mut Context) {
                 pressure: pressure(function, &ranges, id),
                 test: last_test(function, induction, &ranges),
                 chosen: Vec::new(),
-                frees_tested: false,
+                freed: Vec::new(),
+                has_one_end: induction
+                    .exits
+                    .iter()
+                    .filter(|edge| !traps(function, edge.1))
+                    .count()
+                    == 1,
+                id,
                 affines,
                 induction,
             };
@@ -52,7 +59,7 @@ pub fn run(function: &mut Function, context: &mut Context) {
 
 /// The test that the loop is meant to end by.
 fn last_test(function: &Function, induction: &Induction, ranges: &Ranges) -> Option<Test> {
-    let is_normal = |test: &&Test| !matches!(function.blocks[test.exit].exit, Exit::Trap(_));
+    let is_normal = |test: &&Test| !traps(function, test.exit);
     let mut tests = induction.tests.iter().filter(is_normal);
     tests
         .rfind(|test| induction.repeats(test, ranges).is_some())
@@ -87,8 +94,11 @@ struct Plan<'a> {
     pressure: u32,
     /// The values that become variables of their own.
     chosen: Vec<Value>,
-    /// Nothing but the test is left to use the tested variable.
-    frees_tested: bool,
+    /// The variables that nothing in the loop needs any more, except perhaps its test.
+    freed: Vec<Variable>,
+    /// Every way out but one is a trap.
+    has_one_end: bool,
+    id: usize,
 }
 
 fn step_cost(step: i128, width: u8) -> f32 {
@@ -109,6 +119,18 @@ impl Plan<'_> {
         let mut needs: BTreeMap<Value, u32> = family()
             .map(|(&value, _)| (value, uses[value.index()]))
             .collect();
+        if self.has_one_end && self.test.is_some() {
+            // Their final values can be computed without the loop.
+            let blocks = ranges.loops.loops[self.id].blocks.iter();
+            let inside = blocks.flat_map(|&at| function.blocks[at].operands());
+            needs.extend([(variable.phi, 0), (variable.next, 0)]);
+            for value in inside
+                .filter_map(Operand::as_value)
+                .filter(|v| [variable.phi, variable.next].contains(v))
+            {
+                needs.entry(value).and_modify(|count| *count += 1);
+            }
+        }
         let condition = self
             .test
             .and_then(|test| function.blocks[test.block].exit.operands().next());
@@ -166,20 +188,18 @@ impl Plan<'_> {
             .map(gain)
             .collect();
         gains.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let is_tested = self.test.is_some_and(|test| test.variable == *variable);
+
         let bytes: u32 = roots.iter().map(|&root| u32::from(width(root))).sum();
         let after = self.pressure + bytes - u32::from(width(variable.phi));
         let total = gains.iter().map(|gain| gain.1).sum::<f32>()
             + step_cost(variable.step, width(variable.phi));
-        let spills = if after <= ROOM {
-            0
-        } else {
-            roots.len().saturating_sub(1)
-        };
+        // A counter can live in half of an index register.
+        let spills = (after.saturating_sub(ROOM + 1).div_ceil(2) as usize)
+            .min(roots.len().saturating_sub(1));
         if !roots.contains(&variable.phi) && total >= SPILL_COST * spills as f32 {
             self.chosen.extend(&roots);
             self.pressure = after;
-            self.frees_tested |= is_tested;
+            self.freed.push(*variable);
             return;
         }
         for (root, gain) in gains {
@@ -195,8 +215,9 @@ impl Plan<'_> {
         let induction = self.induction;
         let latch = induction.latches[0];
         let mut counting = self.test.map(|test| Counting {
-            is_freed: self.frees_tested,
+            is_freed: self.freed.contains(&test.variable),
             is_crowded: self.pressure >= ROOM,
+            has_one_end: self.has_one_end,
             walker: None,
             induction,
             ranges,
@@ -225,11 +246,11 @@ impl Plan<'_> {
                 .as_mut()
                 .filter(|c| c.test.variable == *variable && c.walker.is_none());
             let ending = counting.and_then(|counting| {
-                let last = counting.last_of_variable(editor)?;
+                let last = counting.last_of(editor, variable)?;
                 let last = self.affines.evaluate(editor, root, last, false);
                 let bytes = counting
                     .bytes_to_test(affine.step, width)
-                    .filter(|_| counting.prefers_walker())?;
+                    .filter(|&bytes| counting.prefers_walker(bytes))?;
                 // A pointer that is compared whole must not wrap within its page.
                 facts.in_bounds &= bytes == 1;
                 Some((counting, last, bytes))
@@ -259,6 +280,13 @@ impl Plan<'_> {
         }
         if let Some(counting) = counting {
             counting.rewrite_test(editor);
+            for variable in self
+                .freed
+                .iter()
+                .filter(|&&each| each != counting.test.variable)
+            {
+                counting.finish(editor, variable);
+            }
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Identities of the binary operations.
 
+use super::sums::difference;
 use super::{fold_binary, inverse};
 use crate::ir::Binary::*;
 use crate::ir::Operand::{Address, Int, Undefined};
@@ -33,28 +34,6 @@ pub fn binary(e: &mut Editor, op: Binary, a: Operand, b: Operand, facts: Facts) 
             _ => None,
         },
         _ => None,
-    }
-}
-
-fn difference(e: &mut Editor, a: Operand, b: Operand) -> Option<Operand> {
-    let between = |a, b| match (a, b) {
-        (Address(x, i), Address(y, j)) if x == y => Some(Int(i.wrapping_sub(j).into(), 2)),
-        _ => (a == b).then(|| Int(0, e.width(a))),
-    };
-    let sum = |operand| match e.op(operand) {
-        Some(&Op::Binary(Add, x, y, _)) => (x, y),
-        _ => (operand, Int(0, e.width(a))),
-    };
-    let ((a_base, a_rest), (b_base, b_rest)) = (sum(a), sum(b));
-    if let Some(apart) = between(a, b) {
-        Some(apart)
-    } else if a_base == b || a_rest == b {
-        Some(if a_base == b { a_rest } else { a_base })
-    } else if let Some(apart) = between(a_base, b_base) {
-        let rest = e.binary(Sub, a_rest, b_rest);
-        Some(e.binary(Add, rest, apart))
-    } else {
-        None
     }
 }
 

@@ -4,11 +4,13 @@ mod arithmetic;
 mod casts;
 mod compare;
 mod constants;
+mod sums;
 
 pub use compare::inverse;
 pub use constants::fold_binary;
 #[cfg(test)]
 pub use constants::holds;
+pub use sums::Sum;
 
 use super::edit::{Editor, rewrite};
 use crate::ir::*;
