@@ -3,7 +3,7 @@
 use rustrad::engine::{Choice, Game, Objects, Outcome, Session};
 use rustrad::frame::Rate;
 use rustrad::input::{self, Button, Key};
-use rustrad::{audio, debug};
+use rustrad::{audio, debug, frame};
 
 use crate::cards::{Card, SHIP_BONUS};
 use crate::cave::{Cave, Status};
@@ -16,6 +16,9 @@ use crate::ship::{Ship, Stick, any_controls};
 use crate::view::View;
 use crate::waves::Director;
 use crate::{hits, sounds};
+
+/// From fire to play. It is fixed, so that a replay holds however fast the code is.
+const READY_FRAMES: u8 = 80;
 
 pub struct Shrapnel {
     objects: Objects<Cave>,
@@ -78,13 +81,15 @@ impl Game for Shrapnel {
     }
 
     fn start_level(&mut self, session: &mut Session) {
+        let start = frame::count();
         self.show(session, Card::GetReady);
-        session.wait_frames(50);
+        wait_until(session, start, READY_FRAMES - 16);
         self.show(session, Card::Empty);
         self.objects.clear();
         **self.objects = Cave::new();
         self.director = Director::new();
         Ship::launch(&mut self.objects, false);
+        wait_until(session, start, READY_FRAMES);
         debug::mark(Mark::Play as u8);
     }
 
@@ -184,5 +189,11 @@ fn linger(session: &mut Session) {
         if fire_pressed(session) {
             break;
         }
+    }
+}
+
+fn wait_until(session: &mut Session, start: u16, frames: u8) {
+    while frame::count().wrapping_sub(start) < frames.into() {
+        session.next_frame();
     }
 }

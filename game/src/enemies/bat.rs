@@ -26,10 +26,10 @@ impl Behaviour for Bat {
     }
 
     fn update(me: &mut Object<Self>, _: &mut World) {
-        let phase = me.state.phase.wrapping_add(3 * PASS);
+        let phase = me.state.phase.wrapping_add(2 * PASS);
         me.state.phase = phase;
         me.x = i16::from(me.state.centre.wrapping_add_signed(Angle(phase).sin() >> 3));
-        me.frame = art::to_and_fro(art::BAT, phase >> 2);
+        me.frame = art::to_and_fro(art::BAT, phase >> 1);
         sink(me, per_pass(1));
     }
 }

@@ -11,7 +11,7 @@ use crate::{art, sounds};
 const HOME_Y: u8 = 26;
 const DYING_TIME: u8 = 128;
 /// With fewer hits left than this it is angry: it throws more, and calls wasps.
-const ANGRY: u8 = 20;
+const ANGRY: u8 = 16;
 
 /// The moments of its round, which lasts until the time wraps.
 const EYE_SHUTS: u8 = 176;
@@ -24,7 +24,7 @@ pub struct Warden {
 }
 
 impl Warden {
-    pub const TARGET: Target = Target::new(40, 900);
+    pub const TARGET: Target = Target::new(32, 900);
     pub const START_X: u8 = 72;
 
     pub fn is_eye_open(&self) -> bool {
