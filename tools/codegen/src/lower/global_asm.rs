@@ -130,7 +130,7 @@ impl Lowering<'_, '_> {
         Ok(())
     }
 
-    /// A `#[used]` static is named in a comment, which makes it a root like any other.
+    /// A `#[used]` static has its address put in a section that the linker keeps.
     pub(super) fn keep_used_statics(&mut self) -> Result<()> {
         self.place = None;
         let source = self.source(PROGRAM)?;
@@ -143,7 +143,7 @@ impl Lowering<'_, '_> {
             {
                 let text = |text: &str| AsmPiece::Text(text.to_owned());
                 let pieces = vec![
-                    text("; #[used] "),
+                    text(".section .rodata.used\n.word "),
                     AsmPiece::Address(symbol, offset),
                     text("\n"),
                 ];

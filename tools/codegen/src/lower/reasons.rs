@@ -2,7 +2,7 @@
 
 use super::places::is_standard_library;
 use super::symbols::readable;
-use super::traps::is_library_function;
+use super::traps::{MOST_FUNCTIONS, is_library_function};
 use super::{Lowering, Unit};
 use crate::ir::{Place, PlaceId};
 use crate::llvm::{Call, Item, Kind, Result, Typed, Value};
@@ -56,7 +56,10 @@ impl<'a> Lowering<'_, 'a> {
     /// line on the way that is not the standard library's.
     pub(super) fn explain_panic(&mut self, unit: Unit, call: &Call<'a>) -> Result<Option<String>> {
         let (source, mut call, mut reason) = (self.source(unit)?, call.clone(), None);
-        while let Some(name) = call.callee() {
+        for _ in 0..MOST_FUNCTIONS {
+            let Some(name) = call.callee() else {
+                break;
+            };
             reason = reason.or_else(|| self.reason_at(unit, &call));
             let in_library = is_library_function(name);
             if in_library && reason.is_some() {

@@ -7,8 +7,8 @@ use super::symbols::readable;
 use super::{Lowering, Unit};
 use crate::llvm::{Body, Call, Item, Kind, Ordering, Result, Typed, Value};
 
-/// The standard library's panics call one another no deeper than this.
-const DEEPEST: u32 = 16;
+/// One panic goes through no more functions than this.
+pub const MOST_FUNCTIONS: usize = 32;
 
 pub fn is_library_function(name: &str) -> bool {
     matches!(crate_of(&readable(name)), "core" | "alloc" | "__rustc")
@@ -24,33 +24,55 @@ fn is_trap_itself(name: &str) -> bool {
 impl<'a> Lowering<'_, 'a> {
     /// Whether a call can only end in `__trap`, and does nothing on the way that could be seen.
     pub(super) fn is_panic(&mut self, unit: Unit, call: &Call<'a>) -> Result<bool> {
-        call.callee()
-            .map_or(Ok(false), |name| self.only_traps(unit, name, 0))
+        let mut assumed = Vec::new();
+        let traps = match call.callee() {
+            Some(name) => self.only_traps(unit, name, &mut assumed)?,
+            None => false,
+        };
+        if !traps {
+            assumed
+                .iter()
+                .skip(1)
+                .for_each(|&name| _ = self.traps.remove(&(unit, name)));
+        }
+        Ok(traps)
     }
 
-    fn only_traps(&mut self, unit: Unit, name: &'a str, depth: u32) -> Result<bool> {
+    /// The library's panics are recursive, so each is `assumed` to trap until one is found not to.
+    fn only_traps(
+        &mut self,
+        unit: Unit,
+        name: &'a str,
+        assumed: &mut Vec<&'a str>,
+    ) -> Result<bool> {
         if is_trap_itself(name) {
             return Ok(true);
         }
         if let Some(&known) = self.traps.get(&(unit, name)) {
             return Ok(known);
         }
-        self.traps.insert((unit, name), false);
         let source = self.source(unit)?;
         let Some((_, Item::Function { body, .. })) = source.item(name) else {
             return Ok(false);
         };
-        let traps = depth < DEEPEST && !body.contains("\n  ret ") && {
-            // Any other function with branches is compiled, so that each of its panics is told apart.
+        let in_library = is_library_function(name);
+        self.traps.insert((unit, name), in_library);
+        assumed.push(name);
+        let traps = assumed.len() <= MOST_FUNCTIONS && !body.contains("\n  ret ") && {
+            // Any other function with branches is compiled, so that its panics are told apart.
             let body = source.body(body)?;
-            (body.blocks.len() == 1 || is_library_function(name))
-                && self.body_only_traps(unit, &body, depth)?
+            (in_library || body.blocks.len() == 1) && self.body_only_traps(unit, &body, assumed)?
         };
         self.traps.insert((unit, name), traps);
         Ok(traps)
     }
 
-    fn body_only_traps(&mut self, unit: Unit, body: &Body<'a>, depth: u32) -> Result<bool> {
+    fn body_only_traps(
+        &mut self,
+        unit: Unit,
+        body: &Body<'a>,
+        assumed: &mut Vec<&'a str>,
+    ) -> Result<bool> {
         let instructions = || body.blocks.iter().flat_map(|block| &block.instructions);
         let definitions = instructions().filter_map(|it| Some((it.result?, &it.kind)));
         let definitions: FxHashMap<_, _> = definitions.collect();
@@ -65,7 +87,7 @@ impl<'a> Lowering<'_, 'a> {
                     !flags.volatile && *ordering == Ordering::NotAtomic && is_local(pointer)
                 }
                 Kind::Call(call) => match call.callee() {
-                    Some(name) if self.only_traps(unit, name, depth + 1)? => {
+                    Some(name) if self.only_traps(unit, name, assumed)? => {
                         traps = true;
                         true
                     }

@@ -17,6 +17,9 @@ use crate::{Error, Goal};
 /// An object whose addresses are computed less often than this in a run gets no page.
 const HOT: f32 = 16.0;
 
+/// A table of more than a page has its rows aligned, if they are no longer than this.
+const LONGEST_ROW: u16 = 32;
+
 /// The data of a program, section by section.
 #[derive(Debug, Default)]
 pub struct Layout {
@@ -54,6 +57,11 @@ pub fn lay_out(module: &mut Module, graph: &CallGraph, goal: Goal) -> Result<Lay
         Goal::Speed => heat(module, graph, &origins),
         Goal::Size => vec![Heat::default(); module.globals.len()],
     };
+    for (global, heat) in module.globals.iter_mut().zip(&heat) {
+        if heat.total >= HOT && u32::from(global.size) >= PAGE && global.section.is_none() {
+            global.align = global.align.max(heat.row.min(LONGEST_ROW));
+        }
+    }
     let mut layout = Layout::default();
     layout.place(module, graph, &reach, &heat)?;
     for id in reach.functions() {

@@ -1,12 +1,14 @@
 //! Finds the objects that would gain from lying inside a page, and tells the code of those that do.
 
+use std::ops::RangeInclusive;
+
 use super::CallGraph;
 use super::origins::{Origin, Origins, Spot};
 use super::pack::{PAGE, is_within_page};
 use crate::flow::Loops;
 use crate::ir::{
-    Binary, Block, Cast, ExternalId, Facts, Function, FunctionId, Instruction, Module, Op, Operand,
-    PagePlace, PlaceId, Predicate, Symbol, Value,
+    Access, Binary, Block, Cast, ExternalId, Facts, Function, FunctionId, Instruction, Module, Op,
+    Operand, PagePlace, PlaceId, Predicate, Symbol, Value,
 };
 
 /// How often the addresses of an object are computed in a run.
@@ -15,6 +17,8 @@ pub struct Heat {
     pub total: f32,
     /// The part that adds an index to a known address.
     pub indexed: f32,
+    /// The largest power of two that the addresses are known to step by.
+    pub row: u16,
 }
 
 /// The heat of each global.
@@ -44,6 +48,7 @@ pub fn heat(module: &Module, graph: &CallGraph, origins: &Origins) -> Vec<Heat> 
                 {
                     if let Symbol::Global(global) = spot.symbol {
                         heat[global].total += runs;
+                        heat[global].row = heat[global].row.max(row(spot.stride));
                         heat[global].indexed += if index.is_some() && spot.stride == 0 {
                             runs
                         } else {
@@ -55,6 +60,15 @@ pub fn heat(module: &Module, graph: &CallGraph, origins: &Origins) -> Vec<Heat> 
         }
     }
     heat
+}
+
+/// The largest power of two, up to a page, that divides a stride.
+fn row(stride: u16) -> u16 {
+    if stride == 0 {
+        1
+    } else {
+        1 << stride.trailing_zeros().min(8)
+    }
 }
 
 /// The one address of data that a word can be.
@@ -117,10 +131,44 @@ impl Rewriter<'_> {
         is_within_page(offset.into(), last).then_some((area, u32::from(offset) / PAGE))
     }
 
-    fn stays_in_page(&self, pointer: Operand, spare: u32) -> bool {
+    /// Whether a pointer and the bytes at these distances from it are in one aligned row of a table.
+    fn is_in_row(&self, spot: &Spot, distances: &RangeInclusive<i32>) -> bool {
+        let Symbol::Global(id) = spot.symbol else {
+            return false;
+        };
+        let global = &self.module.globals[id];
+        let (start, align) = global
+            .page
+            .map_or((0, global.align), |it| (it.offset, PAGE as u16));
+        let row = i32::from(row(spot.stride).min(align));
+        let column = (i32::from(start) + i32::from(spot.offset)) % row;
+        column + distances.start() >= 0 && column + distances.end() < row
+    }
+
+    fn stays_in_page(
+        &self,
+        pointer: Operand,
+        spare: u32,
+        distances: Option<RangeInclusive<i32>>,
+    ) -> bool {
         let origin = self.origin(pointer);
-        let is_inside = |spot| self.page_of(spot, spare).is_some();
-        !origin.unknown && !origin.spots.is_empty() && origin.spots.iter().all(is_inside)
+        let stays = |spot| {
+            self.page_of(spot, spare).is_some()
+                || distances
+                    .as_ref()
+                    .is_some_and(|it| self.is_in_row(spot, it))
+        };
+        !origin.unknown && !origin.spots.is_empty() && origin.spots.iter().all(stays)
+    }
+
+    fn access(&self, access: &mut Access, width: u8) {
+        let first = i32::from(access.offset);
+        // Only a backward offset can come from just past the object.
+        access.same_page |= self.stays_in_page(
+            access.base,
+            (first < 0).into(),
+            Some(first..=first + i32::from(width) - 1),
+        );
     }
 
     /// The one page that a pointer is in, and an address in it.
@@ -169,7 +217,7 @@ impl Rewriter<'_> {
         }
         for mut instruction in std::mem::take(&mut block.instructions) {
             self.place = instruction.place;
-            self.improve(&mut instruction.op);
+            self.improve(&mut instruction);
             let at = self.code.len();
             if matches!(instruction.op, Op::Call(..)) {
                 instruction
@@ -200,15 +248,14 @@ impl Rewriter<'_> {
         whole
     }
 
-    fn improve(&mut self, op: &mut Op) {
-        match op {
-            Op::Binary(Binary::Add, pointer, _, facts) if facts.in_bounds => {
-                facts.same_page |= self.stays_in_page(*pointer, 1);
+    fn improve(&mut self, instruction: &mut Instruction) {
+        match &mut instruction.op {
+            Op::Binary(Binary::Add, pointer, distance, facts) if facts.in_bounds => {
+                let distance = distance.as_int().map(|it| i32::from(it as i16));
+                facts.same_page |= self.stays_in_page(*pointer, 1, distance.map(|it| it..=it));
             }
-            // Only a backward offset can come from just past the object.
-            Op::Load(access) | Op::Store(access, _) => {
-                access.same_page |= self.stays_in_page(access.base, (access.offset < 0).into());
-            }
+            Op::Load(access) => self.access(access, self.function.widths[instruction.results[0]]),
+            Op::Store(access, value) => self.access(access, self.function.width(*value)),
             Op::Compare(
                 Predicate::Eq | Predicate::Ne | Predicate::ULt | Predicate::ULe,
                 left,

@@ -7,6 +7,11 @@ declare void @__trap(ptr, i16)
 define void @_RNvNtCs1_4core9panicking18panic_bounds_check(i16 %i) {
   %slot = alloca i16
   store i16 %i, ptr %slot
+  br i1 undef, label %again, label %report
+again:
+  call void @_RNvNtCs1_4core9panicking18panic_bounds_check(i16 0)
+  unreachable
+report:
   call void @_RNvNtCs1_4core9panicking9panic_fmt(ptr null, ptr %slot)
   unreachable
 }

@@ -63,7 +63,7 @@ fn a_pointer_in_a_known_page_is_a_byte() {
 fn a_pointer_that_may_leave_its_page_is_left_alone() {
     let wrapping = walk(100, "g0+4").replace("add.inbounds", "add");
     for text in [
-        walk(300, "g0+4"),
+        walk(300, "g0+3"),
         walk(100, "v0"),
         walk(100, "v1"),
         walk(100, "g0+101"),
@@ -74,6 +74,41 @@ fn a_pointer_that_may_leave_its_page_is_left_alone() {
         laid_out(&mut module, Goal::Speed);
         assert_eq!(module.functions[1].to_string(), before, "{text}");
     }
+}
+
+#[test]
+fn the_rows_of_a_large_table_are_aligned_and_so_inside_pages() {
+    let mut module = program(
+        "g0 = variable 1024
+         fn main()
+         b0:
+           jump b1
+         b1:
+           v0:2 = phi b0 g0+2, b1 v4
+           store [v0 -2], 0:2
+           store [v0 -3], 0:1
+           store [v0 +12], 0:2
+           store [v0 +13], 0:2
+           v1:2 = add.inbounds v0, 13:2
+           v4:2 = add.inbounds v0, 16:2
+           jump b1",
+    );
+    let data = laid_out(&mut module, Goal::Speed);
+    assert_eq!(addresses(&module, &data), [Some(0x1240)]);
+    assert_text(
+        &module.functions[0].to_string(),
+        "b0:
+           jump b1
+         b1:
+           v0:2 = phi b0 g0+2, b1 v4
+           store.page [v0 -2], 0:2
+           store [v0 -3], 0:1
+           store.page [v0 +12], 0:2
+           store [v0 +13], 0:2
+           v1:2 = add.inbounds.page v0, 13:2
+           v4:2 = add.inbounds v0, 16:2
+           jump b1",
+    );
 }
 
 #[test]
