@@ -4,8 +4,8 @@
 ; Interrupts: from 6 bytes wide it pushes, and turns them off from each line's last push to the next
 ;             line's first, when the word under SP is outside the box; if they are off already it
 ;             takes the slower loop. Modifies itself
-; Cost:       COST NOPs up to 5 bytes wide;
-;             COST NOPs from there on
+; Cost:       3*W*H + 7*H + 20 NOPs up to 5 bytes wide;
+;             2*W*H + 12.5*H + 45 NOPs from there on
     .set MOVES_SP,{WIDTH} >= 6
     .set OVERSHOOT,MOVES_SP & (({WIDTH} & 1) == 0)
     .set OWN_LINE,1

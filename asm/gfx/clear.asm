@@ -2,7 +2,7 @@
 ; In:         HL any address in the bank, C the byte
 ; Clobbers:   AF, B, HL
 ; Interrupts: stay on; modifies itself
-; Cost:       COST NOPs
+; Cost:       33315 NOPs
 ;
 ; An interrupt writes under SP, so the bank's first word is not pushed.
     ld (.Lstack+1),sp

@@ -2,7 +2,7 @@
 ; In:         HL from, DE to, BC bytes (1..)
 ; Clobbers:   AF, BC, DE, HL
 ; Interrupts: stay on; modifies itself
-; Cost:       COST NOPs
+; Cost:       5.2*W + 22 NOPs for W bytes
     xor a
     sub c
     and 15

@@ -2,7 +2,7 @@
 ; In:         H lines (1..), L columns (1..), DE the top left byte on the screen, C the byte
 ; Clobbers:   AF, B, DE, HL, IX
 ; Interrupts: stay on; modifies itself
-; Cost:       COST NOPs
+; Cost:       3*W*H + 29*H + 23 NOPs, and 4 a line for each 16 bytes after the first
     ex de,hl
     ld ixl,e
     xor a

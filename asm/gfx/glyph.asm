@@ -2,8 +2,8 @@
 ; In:         HL the glyph's lines, DE the top left byte on the screen, B the page of the ink table
 ; Clobbers:   AF, BC, DE, HL, IX
 ; Interrupts: stay on
-; Cost:       COST NOPs in modes 0 and 1;
-;             COST NOPs in mode 2
+; Cost:       80*W + 100 NOPs in modes 0 and 1;
+;             159 NOPs in mode 2
 ;
 ; The table is indexed by a screen byte's bits of the line where they stand, so nothing is shifted.
 ; In mode 2 it holds just the paper, and the ink XOR the paper.

@@ -2,7 +2,7 @@
 ; In:         HL data, DE the top left byte on the screen
 ; Clobbers:   AF, BC, DE, HL, IX
 ; Interrupts: stay on
-; Cost:       COST NOPs
+; Cost:       5*W*H + 11*H + 20 NOPs
     .set SCREEN_IN_DE,1
     .set ZIGZAG,0
     .set OWN_LINE,1

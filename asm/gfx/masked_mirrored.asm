@@ -2,7 +2,7 @@
 ; In:         HL data, DE the top left byte on the screen, B the table's page
 ; Clobbers:   AF, BC, DE, HL, IX
 ; Interrupts: stay on; modifies itself
-; Cost:       COST NOPs
+; Cost:       14*W*H + 8.4*H + 36 NOPs
     .set ENTRY,2
     .set POPS,1
     .set TABLE,1

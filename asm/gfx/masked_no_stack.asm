@@ -2,7 +2,7 @@
 ; In:         HL data, DE the top left byte on the screen
 ; Clobbers:   AF, BC, DE, HL, IX
 ; Interrupts: stay on
-; Cost:       COST NOPs
+; Cost:       13*W*H + 8*H + 20 NOPs
     .set ENTRY,2
     .set SCREEN_IN_DE,1
 

@@ -2,7 +2,7 @@
 ; In:         HL data, DE the top left byte on the screen
 ; Clobbers:   AF, BC, DE, HL, IX
 ; Interrupts: stay on; modifies itself
-; Cost:       COST NOPs
+; Cost:       4.5*W*H + 7.3*H + 36 NOPs
     .set POPS,1
 
     .macro draw_byte

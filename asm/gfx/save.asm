@@ -4,7 +4,7 @@
 ; Out:        HL the top left byte
 ; Clobbers:   AF, BC, DE, HL, IX
 ; Interrupts: stay on; modifies itself
-; Cost:       COST NOPs
+; Cost:       5*W*H + 7.7*H + 30 NOPs
     .set PUSHES,1
     .set OWN_FALLBACK,1
 

@@ -2,7 +2,7 @@
 ; In:         HL the tile, aligned to its size, DE its top left byte on the screen
 ; Clobbers:   AF, BC, DE, HL
 ; Interrupts: stay on; modifies itself
-; Cost:       COST NOPs
+; Cost:       4.5*W*H + 25 NOPs
     .if WIDTH*HEIGHT > 8
     ld (.Lstack+1),sp
     ld c,(hl)               ; loaded, not popped: see walk.asm

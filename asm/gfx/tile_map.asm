@@ -3,9 +3,9 @@
 ;             A the page of the tiles, IX the cells to skip between rows
 ; Clobbers:   AF, BC, DE, HL, IX, the shadow registers
 ; Interrupts: off between tiles, while BC is not the word under SP; modifies itself
-; Cost:       COST NOPs for W by H cells of 2 bytes;
-;             COST NOPs for cells of 4;
-;             COST NOPs for cells of 8
+; Cost:       108*W*H + 23*H + 67 NOPs for W by H cells of 2 bytes;
+;             179*W*H + 23*H + 67 NOPs for cells of 4;
+;             322*W*H + 23*H + 67 NOPs for cells of 8
     ld (.Lskip+1),ix
     ld ixl,b
     ld b,c

@@ -3,9 +3,9 @@
 ;             C the page of the tiles, A where a tile keeps that line's left byte
 ; Clobbers:   AF, B, DE, HL
 ; Interrupts: stay on; modifies itself
-; Cost:       COST NOPs for W cells of 2 bytes;
-;             COST NOPs for cells of 4;
-;             COST NOPs for cells of 8
+; Cost:       44*W + 22 NOPs for W cells of 2 bytes;
+;             55*W + 27 NOPs for cells of 4;
+;             78*W + 40 NOPs for cells of 8
     ld (.Lline+1),a
     and 1
     add a,&2C               ; inc l, or dec l for a line that is stored from right to left
