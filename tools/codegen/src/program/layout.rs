@@ -6,7 +6,7 @@ use super::CallGraph;
 use super::frames::Frames;
 use super::origins::Origins;
 use super::pack::{PAGE, Piece, pack};
-use super::pages::{Heat, heat, use_known_addresses};
+use super::pages::{Heat, Position, heat, use_known_addresses};
 use super::reach::Reach;
 use super::stack::move_to_stack;
 use crate::ir::{
@@ -17,6 +17,8 @@ use crate::{Error, Goal};
 /// An object whose addresses are computed less often than this in a run gets no page.
 const HOT: f32 = 16.0;
 
+/// The share of a run's instructions from which an indexed table is worth a whole page's padding.
+const DOMINANT: f32 = 0.005;
 /// A table of more than a page has its rows aligned, if they are no longer than this.
 const LONGEST_ROW: u16 = 32;
 
@@ -53,9 +55,9 @@ pub fn lay_out(module: &mut Module, graph: &CallGraph, goal: Goal) -> Result<Lay
     }
     let reach = Reach::new(module);
     let origins = Origins::new(module, &reach);
-    let heat = match goal {
+    let (heat, work) = match goal {
         Goal::Speed => heat(module, graph, &origins),
-        Goal::Size => vec![Heat::default(); module.globals.len()],
+        Goal::Size => (vec![Heat::default(); module.globals.len()], 0.0),
     };
     for (global, heat) in module.globals.iter_mut().zip(&heat) {
         if heat.total >= HOT && u32::from(global.size) >= PAGE && global.section.is_none() {
@@ -63,9 +65,14 @@ pub fn lay_out(module: &mut Module, graph: &CallGraph, goal: Goal) -> Result<Lay
         }
     }
     let mut layout = Layout::default();
-    layout.place(module, graph, &reach, &heat)?;
+    let ids = (0..module.globals.len()).map(GlobalId::at);
+    let pieces: Vec<_> = ids
+        .map(|id| piece(module, id, heat[id.index()], work))
+        .collect();
+    layout.place(module, graph, &reach, &pieces)?;
+    let positions = layout.positions(module);
     for id in reach.functions() {
-        use_known_addresses(module, &origins, id);
+        use_known_addresses(module, &origins, &positions, id);
     }
     layout.merge_frames(module);
     Ok(layout)
@@ -89,8 +96,8 @@ fn locals_of(module: &Module, reach: &Reach) -> Vec<Vec<GlobalId>> {
     locals
 }
 
-fn piece(module: &Module, heat: &[Heat], id: GlobalId) -> Piece {
-    let (global, heat) = (&module.globals[id], heat[id.index()]);
+fn piece(module: &Module, id: GlobalId, heat: Heat, work: f32) -> Piece {
+    let global = &module.globals[id];
     let is_hot = heat.total >= HOT && global.section.is_none();
     Piece {
         id,
@@ -98,6 +105,7 @@ fn piece(module: &Module, heat: &[Heat], id: GlobalId) -> Piece {
         align: global.align.into(),
         heat: if is_hot { heat.total } else { 0.0 },
         indexed: heat.indexed >= HOT,
+        dominant: heat.indexed > work * DOMINANT,
     }
 }
 
@@ -114,16 +122,50 @@ fn section_of(global: &Global) -> &str {
     }
 }
 
+impl Area {
+    fn members(&self) -> impl Iterator<Item = (GlobalId, u32)> {
+        self.frames.iter().chain(&self.objects).copied()
+    }
+
+    /// The alignment that keeps each of the `hot` pieces, which are sorted, inside a page. A few
+    /// small ones need less than a page of it, and so less padding before the area.
+    fn span_for(&self, hot: &[Piece]) -> u32 {
+        let ends = self.members().filter_map(|(id, offset)| {
+            let piece = hot[hot.binary_search_by_key(&id, |piece| piece.id).ok()?];
+            Some(if piece.dominant {
+                PAGE
+            } else {
+                offset + piece.size + 1
+            })
+        });
+        ends.max()
+            .map_or(1, |end| end.min(PAGE).next_power_of_two())
+    }
+}
+
 impl Layout {
+    fn positions(&self, module: &Module) -> Vec<Option<Position>> {
+        let mut positions = vec![None; module.globals.len()];
+        for (index, area) in self.areas.iter().enumerate() {
+            for (id, offset) in area.members() {
+                positions[id.index()] = Some(Position {
+                    area: index,
+                    offset,
+                    span: area.align.min(PAGE),
+                });
+            }
+        }
+        positions
+    }
+
     fn place(
         &mut self,
         module: &mut Module,
         graph: &CallGraph,
         reach: &Reach,
-        heat: &[Heat],
+        all: &[Piece],
     ) -> Result<(), Error> {
-        let pieces =
-            |ids: Vec<GlobalId>| ids.into_iter().map(|id| piece(module, heat, id)).collect();
+        let pieces = |ids: Vec<GlobalId>| ids.into_iter().map(|id| all[id.index()]).collect();
         let locals: Vec<Vec<Piece>> = locals_of(module, reach).into_iter().map(pieces).collect();
         let frames = Frames::new(module, graph, &locals);
         let mut sections: BTreeMap<String, Vec<Piece>> =
@@ -131,7 +173,7 @@ impl Layout {
         for id in used_globals(reach) {
             if !matches!(module.globals[id].storage, Storage::Frame(_)) {
                 let section = sections.entry(section_of(&module.globals[id]).to_owned());
-                section.or_default().push(piece(module, heat, id));
+                section.or_default().push(all[id.index()]);
             }
         }
         let locals = locals.concat();
@@ -161,12 +203,10 @@ impl Layout {
         let Some(align) = all().map(|piece| piece.align).max() else {
             return Ok(());
         };
-        area.align = if all().any(Piece::wants_page) {
-            align.max(PAGE)
-        } else {
-            align
-        };
+        let mut hot: Vec<Piece> = all().copied().filter(Piece::wants_page).collect();
+        hot.sort_by_key(|piece| piece.id);
         area.objects = pack(&mut pieces, area.frames_size);
+        area.align = align.max(area.span_for(&hot));
         let end_of = |&(id, offset): &(GlobalId, u32)| offset + u32::from(module.globals[id].size);
         let mut end = area.objects.last().map_or(area.frames_size, end_of);
         pieces.sort_by_key(|piece| (std::cmp::Reverse(piece.align), piece.id));
@@ -188,7 +228,7 @@ impl Layout {
             let label = ExternalId::at(module.externals.len());
             module.externals.push(format!("__area{}", area.section));
             area.label = Some(label);
-            for &(id, offset) in area.frames.iter().chain(&area.objects) {
+            for (id, offset) in area.members() {
                 let place = PagePlace {
                     area: label,
                     offset: offset as u16,
@@ -243,12 +283,7 @@ impl Layout {
 }
 
 fn too_big(module: &Module, area: &Area, size: u32) -> Error {
-    let mut globals: Vec<_> = area
-        .frames
-        .iter()
-        .chain(&area.objects)
-        .map(|it| &module.globals[it.0])
-        .collect();
+    let mut globals: Vec<_> = area.members().map(|it| &module.globals[it.0]).collect();
     globals.sort_by_key(|global| std::cmp::Reverse(global.size));
     let largest = globals
         .iter()

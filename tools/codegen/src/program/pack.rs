@@ -21,11 +21,8 @@ pub struct Piece {
     pub heat: f32,
     /// Much of the heat is from adding an index to its address.
     pub indexed: bool,
-}
-
-/// Whether the addresses from `offset` to just past `size` bytes share their high byte.
-pub fn is_within_page(offset: u32, size: u32) -> bool {
-    offset % PAGE + size < PAGE
+    /// That takes a good part of the whole run.
+    pub dominant: bool,
 }
 
 impl Piece {
@@ -53,7 +50,7 @@ impl Piece {
     /// The first offset from `from` on that is aligned, and keeps a hot piece inside a page.
     pub fn first_fit(&self, from: u32) -> u32 {
         let offset = from.next_multiple_of(self.align);
-        if self.heat > 0.0 && self.size < PAGE && !is_within_page(offset, self.size) {
+        if self.heat > 0.0 && self.size < PAGE && offset % PAGE + self.size >= PAGE {
             return offset.next_multiple_of(PAGE);
         }
         offset

@@ -4,11 +4,10 @@ use std::ops::RangeInclusive;
 
 use super::CallGraph;
 use super::origins::{Origin, Origins, Spot};
-use super::pack::{PAGE, is_within_page};
 use crate::flow::Loops;
 use crate::ir::{
-    Access, Binary, Block, Cast, ExternalId, Facts, Function, FunctionId, Instruction, Module, Op,
-    Operand, PagePlace, PlaceId, Predicate, Symbol, Value,
+    Access, Binary, Block, Cast, Facts, Function, FunctionId, Instruction, Module, Op, Operand,
+    PlaceId, Predicate, Symbol, Value,
 };
 
 /// How often the addresses of an object are computed in a run.
@@ -21,9 +20,17 @@ pub struct Heat {
     pub row: u16,
 }
 
-/// The heat of each global.
-pub fn heat(module: &Module, graph: &CallGraph, origins: &Origins) -> Vec<Heat> {
-    let mut heat = vec![Heat::default(); module.globals.len()];
+/// Where an object lies in an area whose start is a multiple of `span`, which divides a page.
+#[derive(Clone, Copy)]
+pub struct Position {
+    pub area: usize,
+    pub offset: u32,
+    pub span: u32,
+}
+
+/// The heat of each global, and the instructions of a whole run.
+pub fn heat(module: &Module, graph: &CallGraph, origins: &Origins) -> (Vec<Heat>, f32) {
+    let (mut heat, mut work) = (vec![Heat::default(); module.globals.len()], 0.0);
     for &id in graph.components.iter().flatten() {
         let function = &module.functions[id];
         let cfg = function.cfg();
@@ -32,6 +39,7 @@ pub fn heat(module: &Module, graph: &CallGraph, origins: &Origins) -> Vec<Heat> 
             .iter()
             .zip(function.frequencies(&cfg, &Loops::new(&cfg)))
         {
+            work += runs * graph.info[id].frequency * block.instructions.len() as f32;
             for instruction in &block.instructions {
                 let (pointer, index) = match instruction.op {
                     Op::Binary(Binary::Add, pointer, index, _) => (pointer, index.as_value()),
@@ -59,7 +67,7 @@ pub fn heat(module: &Module, graph: &CallGraph, origins: &Origins) -> Vec<Heat> 
             }
         }
     }
-    heat
+    (heat, work)
 }
 
 /// The largest power of two, up to a page, that divides a stride.
@@ -86,12 +94,18 @@ fn exact(origin: &Origin) -> Option<Operand> {
 }
 
 /// Rewrites one function, now that no object will move.
-pub fn use_known_addresses(module: &mut Module, origins: &Origins, id: FunctionId) {
+pub fn use_known_addresses(
+    module: &mut Module,
+    origins: &Origins,
+    positions: &[Option<Position>],
+    id: FunctionId,
+) {
     let mut function = module.functions[id].clone();
     let mut blocks = std::mem::take(&mut function.blocks);
     let mut rewriter = Rewriter {
         module,
         origins,
+        positions,
         id,
         function,
         code: Vec::new(),
@@ -109,6 +123,7 @@ pub fn use_known_addresses(module: &mut Module, origins: &Origins, id: FunctionI
 struct Rewriter<'m> {
     module: &'m Module,
     origins: &'m Origins,
+    positions: &'m [Option<Position>],
     id: FunctionId,
     function: Function,
     code: Vec<Instruction>,
@@ -120,29 +135,30 @@ impl Rewriter<'_> {
         self.origins.of(self.module, self.id, operand)
     }
 
-    /// Where an object lies, if all of it is in one page, with `spare` bytes after it.
-    fn page_of(&self, spot: &Spot, spare: u32) -> Option<(ExternalId, u32)> {
+    /// The position of an object, and its size.
+    fn position(&self, spot: &Spot) -> Option<(Position, u32)> {
         let Symbol::Global(id) = spot.symbol else {
             return None;
         };
-        let global = &self.module.globals[id];
-        let PagePlace { area, offset } = global.page?;
-        let last = (u32::from(global.size) + spare).saturating_sub(1);
-        is_within_page(offset.into(), last).then_some((area, u32::from(offset) / PAGE))
+        Some((
+            self.positions[id.index()]?,
+            self.module.globals[id].size.into(),
+        ))
+    }
+
+    /// The area and span that all of an object is in, with `spare` bytes after it.
+    fn page_of(&self, spot: &Spot, spare: u32) -> Option<(usize, u32)> {
+        let (Position { area, offset, span }, size) = self.position(spot)?;
+        (offset % span + size + spare <= span).then_some((area, offset / span))
     }
 
     /// Whether a pointer and the bytes at these distances from it are in one aligned row of a table.
     fn is_in_row(&self, spot: &Spot, distances: &RangeInclusive<i32>) -> bool {
-        let Symbol::Global(id) = spot.symbol else {
-            return false;
-        };
-        let global = &self.module.globals[id];
-        let (start, align) = global
-            .page
-            .map_or((0, global.align), |it| (it.offset, PAGE as u16));
-        let row = i32::from(row(spot.stride).min(align));
-        let column = (i32::from(start) + i32::from(spot.offset)) % row;
-        column + distances.start() >= 0 && column + distances.end() < row
+        self.position(spot).is_some_and(|(position, _)| {
+            let row = position.span.min(row(spot.stride).into());
+            let column = ((position.offset + u32::from(spot.offset)) % row) as i32;
+            column + distances.start() >= 0 && column + distances.end() < row as i32
+        })
     }
 
     fn stays_in_page(
@@ -172,7 +188,7 @@ impl Rewriter<'_> {
     }
 
     /// The one page that a pointer is in, and an address in it.
-    fn known_page(&self, pointer: Operand) -> Option<((ExternalId, u32), Operand)> {
+    fn known_page(&self, pointer: Operand) -> Option<((usize, u32), Operand)> {
         let origin = self.origin(pointer);
         let first = origin
             .spots

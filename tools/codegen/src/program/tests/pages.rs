@@ -130,6 +130,17 @@ fn a_pointer_that_is_always_the_same_is_a_constant() {
 }
 
 #[test]
+fn a_small_walked_object_needs_less_than_a_page_of_alignment() {
+    for (size, align) in [(30, 32), (32, 64), (200, 256)] {
+        let mut module = program(&walk(size, "g0+2"));
+        let data = laid_out(&mut module, Goal::Speed);
+        assert!(data.contains(&format!(".align {align}\n")), "{data}");
+        assert_eq!(addresses(&module, &data)[0].unwrap() % align, 0);
+        assert!(module.functions[1].to_string().contains("concat"));
+    }
+}
+
+#[test]
 fn there_is_no_padding_without_pages() {
     let data = laid_out(&mut program(&walk(100, "g0")), Goal::Size);
     assert!(!data.contains(".align"), "{data}");
