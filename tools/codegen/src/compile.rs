@@ -1,9 +1,11 @@
 //! Compiles the functions of a module, callees first, so that each caller knows what it calls.
 
+use rustrad_z80::isa::Reg;
+
 use crate::bytes::{self, Surroundings, Target};
 use crate::convention::{Convention, Passing};
 use crate::ir::{FunctionId, Module};
-use crate::machine::{self, Code, Saved, Weights};
+use crate::machine::{self, Code, Repeat, Saved, Weights};
 use crate::program::{CallGraph, FunctionInfo};
 use crate::routines::Routine;
 use crate::select::{Settings, select};
@@ -11,6 +13,8 @@ use crate::{Error, Goal, Options};
 
 /// The NOPs that one byte of code must save, over a run as the call graph estimates it.
 const BYTE_WORTH: f32 = 12.0;
+/// The most bytes of arguments in registers, which leaves a pair to work with.
+const REGISTER_ARGUMENTS: u16 = 9;
 /// The stack that is allowed for a call to assembly outside any block.
 const EXTERNAL_STACK: u32 = 16;
 
@@ -46,6 +50,7 @@ pub struct Compiled {
 pub struct Program {
     pub functions: Vec<Compiled>,
     pub needs: Vec<Needs>,
+    pub repeats: Vec<Repeat>,
 }
 
 impl Needs {
@@ -77,6 +82,7 @@ pub fn compile_functions(
     let mut conventions: Vec<Option<Convention>> = vec![None; module.functions.len()];
     let mut program = Program {
         functions: Vec::new(),
+        repeats: Vec::new(),
         needs: vec![Needs::default(); module.functions.len()],
     };
     for component in &graph.components {
@@ -104,6 +110,12 @@ pub fn compile_functions(
             .iter()
             .for_each(|&id| program.needs[id] = Needs { stack, ..whole });
     }
+    let mut code: Vec<_> = program
+        .functions
+        .iter_mut()
+        .map(|compiled| &mut compiled.code)
+        .collect();
+    program.repeats = machine::share_repeats(&mut code);
     Ok(program)
 }
 
@@ -121,6 +133,9 @@ fn compile_function(
         _ => Context::Main,
     };
     let free = !(info.standard_convention || info.recursive || source.stack_frame > 0);
+    if free && convention.transfer_size() > 0 {
+        convention.arguments = needed_arguments(around, id, &convention);
+    }
     let bytes::Split {
         mut function,
         parameters,
@@ -195,6 +210,33 @@ fn compile_function(
         convention,
         needs,
     ))
+}
+
+/// Gives registers to the first bytes that the function really reads, and not to the first of all.
+fn needed_arguments(around: Surroundings, id: FunctionId, convention: &Convention) -> Vec<Passing> {
+    let anywhere = Passing::Register(Reg::A);
+    let unlimited = Convention {
+        arguments: vec![anywhere; convention.arguments.len()],
+        ..convention.clone()
+    };
+    let bytes::Split {
+        mut function,
+        parameters,
+    } = bytes::split(around, id, &unlimited, true);
+    bytes::prune(&mut function);
+    let mut count = 0;
+    let passing = |byte: bytes::Val| {
+        if !function.params.iter().any(|param| param.1 == byte) {
+            return Passing::Unused;
+        }
+        count += 1;
+        if count <= REGISTER_ARGUMENTS {
+            anywhere
+        } else {
+            Passing::Transfer(count - REGISTER_ARGUMENTS - 1)
+        }
+    };
+    parameters.into_iter().map(passing).collect()
 }
 
 fn weights(info: &FunctionInfo, cold: bool, goal: Goal) -> Weights {

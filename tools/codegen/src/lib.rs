@@ -42,8 +42,12 @@ fn recursion_warnings(module: &ir::Module, graph: &program::CallGraph) -> Vec<St
     let describe = |cycle: &Vec<ir::FunctionId>| {
         let names: Vec<String> = cycle.iter().map(|&id| format!("`{}`", module.functions[id].name)).collect();
         let calls = if cycle.len() == 1 { "calls itself" } else { "may call each other" };
+        let room = match graph.info[cycle[0]].in_interrupt {
+            true => format!("in the interrupt it can grow by {} bytes", emit::INTERRUPT_RECURSION),
+            false => "it can grow into all free memory".to_owned(),
+        };
         format!(
-            "{} {calls}, so the stack may overflow: it can grow into all free memory, and the harness reports a fault if it goes further",
+            "{} {calls}, so the stack may overflow: {room}, and the harness reports a fault if it goes further",
             names.join(", ")
         )
     };

@@ -116,6 +116,12 @@ pub enum Op {
         count: u8,
         carry_out: bool,
     },
+    /// The top bytes of a signed comparison: sets the carry if the left operand is the less.
+    SignedLess {
+        left: Val,
+        right: Val,
+        carry_in: bool,
+    },
     /// 255 if the carry is set, else 0.
     CarryMask {
         to: Val,
@@ -233,6 +239,7 @@ impl Op {
                 word(&mut sum.right);
             }
             Op::Shift { from, .. } => visit(from),
+            Op::SignedLess { left, right, .. } => [left, right].into_iter().for_each(visit),
             Op::LoadWord { .. }
             | Op::CarryMask { .. }
             | Op::Call(_)
@@ -263,9 +270,11 @@ impl Op {
             | Op::Restore(to)
             | Op::StackAddress { to, .. } => smallvec![to.low, to.high],
             Op::Call(call) => calls[call].outputs.iter().map(|output| output.1).collect(),
-            Op::Store { .. } | Op::StoreWord { .. } | Op::Modify { .. } | Op::Save(_) => {
-                Vals::new()
-            }
+            Op::Store { .. }
+            | Op::StoreWord { .. }
+            | Op::Modify { .. }
+            | Op::Save(_)
+            | Op::SignedLess { .. } => Vals::new(),
         };
         defined.retain(|value| *value != Val::NONE);
         defined
@@ -313,6 +322,7 @@ impl Op {
                 matches!(op, Alu::Adc | Alu::Sbc)
             }
             Op::Shift { kind, .. } => *kind == Shift::Rr,
+            Op::SignedLess { carry_in, .. } => *carry_in,
             Op::CarryMask { .. } => true,
             _ => false,
         }
@@ -336,6 +346,7 @@ impl Op {
             Op::Arithmetic(_)
             | Op::WordSum(_)
             | Op::Shift { .. }
+            | Op::SignedLess { .. }
             | Op::CarryMask { .. }
             | Op::StackAddress { .. } => false,
             _ => true,

@@ -13,15 +13,16 @@ mod values;
 
 pub use code::*;
 pub use liveness::Liveness;
+pub use prune::prune;
 pub use slots::{Slot, Slots};
 pub use split::{Split, Surroundings, split};
 pub use values::*;
 
 /// Runs the passes on a function that has just been split.
 pub fn prepare(function: &mut Function) {
-    prune::prune(function);
+    prune(function);
     fuse::reuse_carries(function);
-    prune::prune(function);
+    prune(function);
     schedule::schedule(function);
     fuse::fold_loads(function);
     recursion::save_across_recursion(function);

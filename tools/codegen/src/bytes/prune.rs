@@ -191,6 +191,20 @@ fn forward_trivial_phis(function: &mut Function) {
             .iter_mut()
             .for_each(|step| step.op.for_each_use(replace));
         block.exit.for_each_use(replace);
+        if let Exit::Branch {
+            test: test @ Test::EqualWords(..),
+            ..
+        } = &mut block.exit
+            && let Test::EqualWords(left, right) = *test
+            && left.high == right.high
+        {
+            *test = Test::Compare {
+                less: false,
+                left: left.low,
+                right: right.low,
+                memory: None,
+            };
+        }
     }
     function
         .calls

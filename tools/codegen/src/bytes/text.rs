@@ -83,6 +83,9 @@ impl Function {
                 name(&kind),
                 self.byte(from)
             ),
+            Op::SignedLess { left, right, .. } => {
+                format!("signed less {}", self.list([left, right]))
+            }
             Op::CarryMask { to } => format!("{} = carry mask", self.byte(to)),
             Op::Call(_) => format!(
                 "({}) = call({})",

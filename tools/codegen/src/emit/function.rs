@@ -65,7 +65,45 @@ pub fn write(writer: &mut Writer, compiled: &Compiled) {
     writer.end_function();
 }
 
+/// Writes the subroutine for lines that `compiled` and others share.
+pub fn write_repeat(writer: &mut Writer, compiled: &Compiled, number: usize, lines: &[Line]) {
+    let name = repeat_label(number);
+    writer.directive(format_args!(".section .text.{name}\n.func {name}"));
+    let (order, live) = Default::default();
+    Emitter {
+        writer,
+        compiled,
+        code: &compiled.code,
+        order,
+        live,
+        skips: 0,
+    }
+    .lines_and_return(lines);
+    writer.end_function();
+}
+
+fn repeat_label(number: usize) -> String {
+    format!("__repeat{number}")
+}
+
 impl Emitter<'_, '_> {
+    /// Lines and a `ret`, or if they end in a call, a jump in place of both.
+    fn lines_and_return(&mut self, lines: &[Line]) {
+        let jump = lines.last().and_then(|last| match last.code {
+            Code::Repeat(number) => Some(Instruction::Jp(None, repeat_label(number as usize))),
+            Code::Call(call) => match self.code.calls[call as usize].target {
+                Target::Indirect { through_hl } => {
+                    Some(Instruction::JpPair(indirect_jump(through_hl).1))
+                }
+                _ => Some(Instruction::Jp(None, self.callee(call)?)),
+            },
+            _ => None,
+        });
+        self.lines(&lines[..lines.len() - usize::from(jump.is_some())], None);
+        self.writer.locate(lines.last().and_then(|last| last.place));
+        self.put(jump.unwrap_or(Instruction::Ret(None)));
+    }
+
     fn local(&self, kind: &str, number: usize) -> String {
         format!(".L{}{kind}{number}", self.compiled.id.0)
     }
@@ -97,37 +135,23 @@ impl Emitter<'_, '_> {
             self.writer
                 .directive(format_args!("{}:", self.block_label(index)));
         }
-        let returns = match block.exit {
-            Exit::Jump(to) => self.code.is_bare_return(to),
-            _ => matches!(block.exit, Exit::Return(_)),
-        };
-        let (last, before) = block
-            .lines
-            .split_last()
-            .map_or((None, &[][..]), |(last, before)| (Some(last), before));
-        match (last.map(|line| line.code), &block.exit) {
-            (Some(Code::Call(call)), _) if returns && self.callee(call).is_some() => {
-                self.lines(before, None);
-                self.writer.locate(last.and_then(|line| line.place));
-                return match self.code.calls[call as usize].target {
-                    Target::Indirect { through_hl } => {
-                        self.put(Instruction::JpPair(indirect_jump(through_hl).1))
-                    }
-                    _ => self.put(Instruction::Jp(None, self.callee(call).unwrap_or_default())),
-                };
+        match block.exit {
+            Exit::Jump(to) if self.code.is_bare_return(to) => {
+                return self.lines_and_return(&block.lines);
             }
-            (Some(Code::Z80(Instruction::Dec(Byte::Reg(Reg::B)))), _) => {
-                if let Some((again, done)) = self.countdown(index, next) {
-                    self.lines(before, None);
-                    self.writer.locate(block.exit_place);
-                    self.writer.instruction(
-                        format_args!("djmp {}", self.block_label(again)),
-                        Instruction::Djnz(()).cost(),
-                    );
-                    return self.go_to(done, next);
-                }
-            }
+            Exit::Return(_) => return self.lines_and_return(&block.lines),
             _ => {}
+        }
+        let last = block.lines.last();
+        let counts =
+            last.is_some_and(|last| last.code == Code::Z80(Instruction::Dec(Byte::Reg(Reg::B))));
+        if counts && let Some((again, done)) = self.countdown(index, next) {
+            self.lines(&block.lines[..block.lines.len() - 1], None);
+            self.writer.locate(block.exit_place);
+            let target = self.block_label(again);
+            self.writer
+                .instruction(format_args!("djmp {target}"), Instruction::Djnz(()).cost());
+            return self.go_to(done, next);
         }
         // A skip to a branch on the same flag goes straight to where the branch would.
         let shortcut = match (
@@ -142,7 +166,7 @@ impl Emitter<'_, '_> {
                     taken,
                     otherwise,
                 },
-                None,
+                inline,
             ) => {
                 let skip = block.lines.iter().rev().find_map(|line| {
                     if let Code::Skip(skip) = line.code {
@@ -153,7 +177,9 @@ impl Emitter<'_, '_> {
                 });
                 [(condition, taken), (condition.negate(), otherwise)]
                     .into_iter()
-                    .find(|arm| Some(arm.0) == skip)
+                    .find(|arm| {
+                        Some(arm.0) == skip && inline.is_none_or(|inline| inline.2 != arm.1)
+                    })
                     .map(|arm| arm.1)
             }
             _ => None,
@@ -222,6 +248,9 @@ impl Emitter<'_, '_> {
                     .writer
                     .directive(format_args!("{}:", self.local("skip", self.skips))),
                 Code::Call(call) => self.call(call, None, line),
+                Code::Repeat(number) => {
+                    self.put(Instruction::Call(None, repeat_label(number as usize)))
+                }
                 Code::Spill(..) | Code::SpillPair(..) => unreachable!("spills have their homes"),
             }
         }
@@ -281,6 +310,11 @@ impl Emitter<'_, '_> {
                     self.call(call, Some(condition), line);
                 }
                 (Inline::Trap, _) => self.trap(arm, Some(condition)),
+                // At the foot of a loop, the way round comes first.
+                _ if Some(other) != next && self.code.blocks[index].share_to(other) > 0.5 => {
+                    self.jump(Some(condition.negate()), &self.block_label(other));
+                    return self.put(Instruction::Ret(None));
+                }
                 _ => self.put(Instruction::Ret(Some(condition))),
             }
             return self.go_to(other, next);

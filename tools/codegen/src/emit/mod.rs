@@ -23,6 +23,9 @@ fn frames_label(context: Context) -> &'static str {
     }
 }
 
+/// The interrupt's stack cannot grow into free memory, so it gets this much more for recursion.
+pub const INTERRUPT_RECURSION: u32 = 512;
+
 /// The whole program's assembly, and the stack that it needs.
 pub fn emit(
     module: &Module,
@@ -48,6 +51,14 @@ pub fn emit(
             }
         }
     }
+    for (number, repeat) in program.repeats.iter().enumerate() {
+        function::write_repeat(
+            &mut writer,
+            &program.functions[repeat.function],
+            number,
+            &repeat.lines,
+        );
+    }
     routines
         .into_iter()
         .for_each(|name| writer.text.push_str(Routine::named(name).text));
@@ -58,6 +69,8 @@ pub fn emit(
     }
     layout.write(module, &mut writer.text);
 
+    // The return addresses of the outermost function, and of a repeat in the innermost.
+    let returns = if program.repeats.is_empty() { 2 } else { 4 };
     let deepest = |interrupt: bool| {
         let functions = program
             .functions
@@ -66,12 +79,17 @@ pub fn emit(
         let in_context =
             functions.filter(|compiled| interrupt || compiled.context != Context::Interrupt);
         in_context
-            .map(|compiled| program.needs[compiled.id].stack + 2)
+            .map(|compiled| program.needs[compiled.id].stack + returns)
             .max()
             .unwrap_or(0)
             .min(u16::MAX.into())
     };
-    let (main, interrupt) = (deepest(false), deepest(true));
+    let recurses = graph
+        .info
+        .iter()
+        .any(|info| info.recursive && info.in_interrupt);
+    let reserve = if recurses { INTERRUPT_RECURSION } else { 0 };
+    let (main, interrupt) = (deepest(false), deepest(true) + reserve);
     let bytes = u16::try_from(main + 2 + interrupt).unwrap_or(u16::MAX);
     for (name, value) in [
         ("__stack_need", bytes.into()),

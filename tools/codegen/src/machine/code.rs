@@ -40,6 +40,8 @@ pub enum Code {
     Land,
     /// An entry of [`Function::calls`].
     Call(u32),
+    /// A call to lines that several places share.
+    Repeat(u32),
 }
 
 /// Code and where it came from.
@@ -113,6 +115,17 @@ pub struct Function {
     pub calls: Vec<Call>,
     pub blocks: Vec<Block>,
     pub weights: Weights,
+}
+
+impl Block {
+    /// The share of runs that go on to `target`, which is an arm of its branch.
+    pub fn share_to(&self, target: usize) -> f32 {
+        if matches!(self.exit, Exit::Branch { taken, .. } if taken == target) {
+            self.taken_share
+        } else {
+            1.0 - self.taken_share
+        }
+    }
 }
 
 impl Exit {

@@ -129,6 +129,7 @@ pub fn of_instruction(instruction: Z80) -> Effects {
         Instruction::Plain(Plain::ExDeHl) => effects(RegSet::DE_HL, RegSet::DE_HL),
         Instruction::Plain(Plain::Cpl) => effects(a, a),
         Instruction::Plain(Plain::Neg) => effects(a, a | RegSet::FLAGS),
+        Instruction::Plain(Plain::Ccf) => effects(RegSet::CARRY, RegSet::CARRY),
         Instruction::Plain(Plain::Scf) => effects(NONE, RegSet::CARRY),
         Instruction::Plain(Plain::Rlca | Plain::Rrca) => effects(a, a | RegSet::CARRY),
         Instruction::Plain(Plain::Rla | Plain::Rra) => {
@@ -147,6 +148,8 @@ impl Code {
             Code::SpillPair(_, pair) => outside(RegSet::pair(pair), RegSet::EMPTY),
             Code::Skip(condition) => outside(flag_of(condition), RegSet::EMPTY),
             Code::Land => outside(RegSet::EMPTY, RegSet::EMPTY),
+            // Repeats are made last, and none starts by reading the zero flag.
+            Code::Repeat(_) => outside(RegSet::ALL | RegSet::CARRY, RegSet::EMPTY),
             Code::Call(call) => {
                 let Call {
                     inputs, clobbers, ..
@@ -205,6 +208,7 @@ impl Backwards {
 }
 
 /// The registers and flags that are live at the edges of each block.
+#[derive(Default)]
 pub struct LiveRegisters {
     pub entry: Vec<RegSet>,
     /// After the last line, before the exit.

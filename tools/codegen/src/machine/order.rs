@@ -15,6 +15,7 @@ pub enum Inline {
 }
 
 /// The blocks to emit, in order.
+#[derive(Default)]
 pub struct Order {
     pub blocks: Vec<usize>,
     /// For each branch with an inline arm: what it is, its condition and block, and the other block.
@@ -36,7 +37,7 @@ pub fn order(function: &Function) -> Order {
         let mut add = |to: usize, nops: f32, bytes: f32| {
             needed[to] = true;
             // A loop that can end in its own test is best left so, for `djnz` and for its entry.
-            let backwards = cfg.position(to) <= cfg.position(index) && nops < 1.5;
+            let backwards = cfg.position(to) <= cfg.position(index) && nops <= 1.0;
             edges.push((
                 weights.of(nops, bytes) * if backwards { 0.01 } else { 1.0 },
                 index,
@@ -44,17 +45,7 @@ pub fn order(function: &Function) -> Order {
             ));
         };
         match (&block.exit, inline[index]) {
-            (Exit::Branch { taken, .. }, Some((Inline::Return, _, _, other))) => {
-                add(
-                    other,
-                    3.0 * if other == *taken {
-                        block.taken_share
-                    } else {
-                        1.0 - block.taken_share
-                    },
-                    2.0,
-                );
-            }
+            (_, Some((Inline::Return, _, _, other))) => add(other, block.share_to(other), 0.5),
             (_, Some((_, _, _, other))) => add(other, 3.0, 2.0),
             (&Exit::Jump(to), _) if !function.is_bare_return(to) => add(to, 3.0, 2.0),
             (

@@ -420,6 +420,9 @@ impl Search<'_> {
         for (mut way, reg) in ways {
             let step = match (reg, kind) {
                 (Reg::A, Shift::Rlc) => Instruction::Plain(Plain::Rlca),
+                (Reg::A, Shift::Srl | Shift::Sra) if count == 1 && !self.needs(to, Keep::Later) => {
+                    Instruction::Plain(Plain::Rrca)
+                }
                 (Reg::A, Shift::Rrc) => Instruction::Plain(Plain::Rrca),
                 (Reg::A, Shift::Rr) => Instruction::Plain(Plain::Rra),
                 _ => Instruction::Shift(kind, Byte::Reg(reg)),
@@ -430,6 +433,42 @@ impl Search<'_> {
                 way.state.zero = to;
             }
             out.push(way);
+        }
+    }
+
+    pub fn signed_less(
+        &mut self,
+        mut candidate: Candidate,
+        left: Val,
+        right: Val,
+        carry_in: bool,
+        out: &mut Vec<Candidate>,
+    ) {
+        self.straighten(&mut candidate, &[left, right]);
+        let op = if carry_in { Alu::Sbc } else { Alu::Sub };
+        for way in self.load(candidate, Reg::A, left, RegSet::EMPTY) {
+            for mut way in self.vacate(way, RegSet::A, Keep::Later, RegSet::EMPTY) {
+                if let Some(number) = right.as_number() {
+                    // With both signs flipped the comparison is unsigned; this way spares the carry.
+                    for step in [Plain::Rla, Plain::Ccf, Plain::Rra] {
+                        self.emit(&mut way, Instruction::Plain(step));
+                    }
+                    self.emit(
+                        &mut way,
+                        Instruction::Alu(op, Byte::Imm(Imm::Byte(Val::number(number ^ 128)))),
+                    );
+                } else {
+                    // The sign of the difference, which an overflow has flipped.
+                    let operand = self.source(&mut way, right);
+                    self.emit(&mut way, Instruction::Alu(op, operand));
+                    self.append(&mut way, Code::Skip(Cond::Po), 3.0, 3.0);
+                    self.emit(&mut way, Instruction::Plain(Plain::Cpl));
+                    self.append(&mut way, Code::Land, 0.0, 0.0);
+                    self.emit(&mut way, Instruction::Plain(Plain::Rla));
+                }
+                way.state.clear(Reg::A);
+                out.push(way);
+            }
         }
     }
 

@@ -172,7 +172,7 @@ impl Checker<'_> {
                     .slots
                     .insert(Slot(slot.0 + 1), machine.read(Byte::Reg(high(pair))));
             }
-            Code::Skip(_) | Code::Land => {}
+            Code::Skip(_) | Code::Land | Code::Repeat(_) => {}
             Code::Call(call) => {
                 let call = &self.function.calls[call as usize];
                 self.expect_in_registers(machine, &call.inputs)?;

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::moves::Wants;
 use super::search::{Candidate, Search};
 use super::state::State;
-use crate::bytes::{Slot, Val, Vals, Word};
+use crate::bytes::{Kind, Slot, Val, Vals, Word};
 use crate::machine::{Code, Imm};
 use crate::registers::{PAIRS, REGISTERS, RegSet, high, low, pair_of};
 
@@ -235,7 +235,14 @@ impl Search<'_> {
             let worth = !state.in_memory(value)
                 || entry.get(reg) == value
                 || self.future.distance(value) <= 12;
-            let constant = !self.is_variable(value) && value == entry.get(reg) && exact.has(reg);
+            let page = matches!(self.function.values.kind(value), Kind::Page(..))
+                && RegSet::HIGH_HALVES.has(reg);
+            let soon = keep_skew
+                && page
+                && self.future.distance(value) <= 12
+                && self.next_use(value).home.has(reg);
+            let constant =
+                !self.is_variable(value) && (value == entry.get(reg) || soon) && exact.has(reg);
             if (chosen && worth && (exact.has(reg) || !state.in_memory(value))) || constant {
                 goal.set(reg, value, stays(value) && state.in_memory(value));
             }

@@ -212,7 +212,7 @@ impl Future {
                 self.want_word(sum.left, RegSet::MAIN);
             }
             Op::StoreWord { value, .. } | Op::Save(value) => self.want_word(value, RegSet::MAIN),
-            Op::Store { value, .. } => self.accumulate(value),
+            Op::Store { value, .. } | Op::SignedLess { left: value, .. } => self.accumulate(value),
             Op::Call(call) => self.want_fixed(&calls[call].inputs),
             _ => {}
         }

@@ -42,6 +42,11 @@ impl Search<'_> {
                 count,
                 ..
             } => self.shift(candidate, kind, (to, from), count, out),
+            Op::SignedLess {
+                left,
+                right,
+                carry_in,
+            } => self.signed_less(candidate, left, right, carry_in, out),
             Op::CarryMask { to } => self.carry_mask(candidate, to, out),
             Op::Call(call) => self.call(candidate, call, out),
             Op::LoadWord { to, .. } | Op::Restore(to) => {

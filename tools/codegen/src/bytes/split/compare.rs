@@ -3,7 +3,7 @@
 use rustrad_z80::isa::Alu;
 
 use super::builder::Builder;
-use crate::bytes::{Test, Val, Word};
+use crate::bytes::{Op, Test, Val, Word};
 use crate::ir::Predicate;
 
 /// A test, and whether the comparison holds when the test does.
@@ -203,6 +203,10 @@ impl Builder {
             value,
             memory: None,
         };
+        if let (Some(a), Some(b)) = (number_of(left), number_of(right)) {
+            let unused = 128 - 8 * left.len();
+            return (ALWAYS, ((a << unused) as i128) < (b << unused) as i128);
+        }
         if right.iter().all(|&byte| byte == Val::ZERO) {
             return (sign(left[top]), true);
         }
@@ -211,6 +215,32 @@ impl Builder {
         }
         if (self.possible(left[top]) | self.possible(right[top])) < 128 {
             return self.less(left, right);
+        }
+        // Against a number, low bytes of zero do not count, and one byte is best compared unsigned.
+        let (numbers, zeros) = (
+            number_of(left).or(number_of(right)).is_some(),
+            right.iter().take_while(|&&byte| byte == Val::ZERO).count(),
+        );
+        if !numbers || (number_of(right).is_some() && zeros < top) {
+            let mut op = Alu::Sub;
+            for (&a, &b) in left.iter().zip(right).take(top) {
+                self.chained(op, a, b, true);
+                op = Alu::Sbc;
+            }
+            self.push(Op::SignedLess {
+                left: left[top],
+                right: right[top],
+                carry_in: top > 0,
+            });
+            return (Test::Carry, true);
+        }
+        if let Some(number) = number_of(left).filter(|_| top > 0) {
+            let highest = u128::MAX >> (129 - 8 * left.len());
+            let Some(above) = successor(number, left.len()).filter(|_| number != highest) else {
+                return (ALWAYS, false);
+            };
+            let (test, holds) = self.less_signed(right, &above);
+            return (test, !holds);
         }
         let (mut left, mut right) = (left.to_vec(), right.to_vec());
         right[top] = self.alu(Alu::Xor, right[top], Val::number(128));
