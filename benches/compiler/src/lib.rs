@@ -27,3 +27,6 @@ macro_rules! program {
         }
     };
 }
+
+#[cfg(test)]
+mod tests;

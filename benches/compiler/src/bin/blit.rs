@@ -1,0 +1,6 @@
+//! Runs the kernel `blit`.
+
+#![no_std]
+#![no_main]
+
+compiler_benchmarks::program!("../../kernels/blit.rs");

@@ -1,0 +1,6 @@
+//! Runs the kernel `text`.
+
+#![no_std]
+#![no_main]
+
+compiler_benchmarks::program!("../../kernels/text.rs");
