@@ -1,0 +1,141 @@
+//! Compiles programs for the Z80, runs them, and compares what they do with the host.
+
+use crate::{Failure, Setting};
+use rustrad_build::{ErrorKind, Program, Settings};
+use rustrad_harness::{Config, Cpc, FaultKind, Model};
+use std::fmt;
+use std::panic::{self, AssertUnwindSafe};
+
+/// A minute of the CPC's time.
+const FRAME_LIMIT: u64 = 3000;
+
+/// Programs as IR, with what each did on the host.
+pub struct Batch {
+    pub(crate) ir: String,
+    pub(crate) builtins: String,
+    pub(crate) expected: Vec<Outcome>,
+}
+
+/// What a program did.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    /// In hex.
+    pub output: String,
+    /// Whether it ended in a panic.
+    pub panicked: bool,
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{}{}",
+            self.output,
+            if self.panicked { ", then a panic" } else { "" }
+        )
+    }
+}
+
+impl Batch {
+    /// What each program did on the host.
+    pub fn expected(&self) -> &[Outcome] {
+        &self.expected
+    }
+
+    /// The IR of all the programs, and that of `compiler_builtins`.
+    pub fn ir(&self) -> (&str, &str) {
+        (&self.ir, &self.builtins)
+    }
+
+    /// The IR without the calls of any programs but these, so that only they are compiled.
+    pub fn ir_of(&self, cases: &[usize]) -> String {
+        let is_wanted = |line: &&str| {
+            let called = line
+                .strip_prefix("  ")
+                .and_then(|line| line.split_once("@enter_"));
+            let number = called.and_then(|(_, rest)| rest.split('(').next()?.parse().ok());
+            number.is_none_or(|number| cases.contains(&number))
+        };
+        self.ir
+            .lines()
+            .filter(is_wanted)
+            .flat_map(|line| [line, "\n"])
+            .collect()
+    }
+
+    /// Compiles these programs together, runs each, and returns those that fail.
+    pub fn check(&self, cases: &[usize], setting: Setting) -> Vec<(usize, Failure)> {
+        let failure = match self.compile(cases, setting) {
+            Ok(program) => {
+                let failed = |&case: &usize| Some((case, self.run(&program, case).err()?));
+                return cases.iter().filter_map(failed).collect();
+            }
+            Err(failure) => failure,
+        };
+        if let [case] = cases {
+            return vec![(*case, failure)];
+        }
+        let (first, second) = cases.split_at(cases.len() / 2);
+        let mut failures = self.check(first, setting);
+        failures.extend(self.check(second, setting));
+        if failures.is_empty() && failure != Failure::TooBig {
+            failures.push((cases[0], failure));
+        }
+        failures
+    }
+
+    /// Compiles and links these programs together.
+    pub fn compile(&self, cases: &[usize], setting: Setting) -> Result<Program, Failure> {
+        let (text, libraries) = (self.ir_of(cases), [&*self.builtins]);
+        let compile = || rustrad_codegen::compile(&text, &libraries, &setting.options());
+        let output = panic::catch_unwind(AssertUnwindSafe(compile))
+            .map_err(|payload| {
+                let text = payload.downcast_ref::<String>().map(String::as_str);
+                let text = text.or(payload.downcast_ref::<&str>().copied());
+                Failure::Refused(format!(
+                    "the compiler panicked: {}",
+                    text.unwrap_or_default()
+                ))
+            })?
+            .map_err(|error| Failure::Refused(error.to_string()))?;
+        let linked = rustrad_build::link("cases", &output.object, &Settings::default());
+        match linked {
+            // The stack of a recursion is not counted in full.
+            Ok(program) if cases.len() > 1 && program.size().free < 4000 => Err(Failure::TooBig),
+            Ok(program) => Ok(program),
+            Err(error) if error.kind() == ErrorKind::TooBig => Err(Failure::TooBig),
+            Err(error) => Err(Failure::Refused(error.to_string())),
+        }
+    }
+
+    fn run(&self, program: &Program, case: usize) -> Result<(), Failure> {
+        let fault = |error: rustrad_harness::Error| Failure::Fault(error.to_string());
+        let config = Config::new(Model::Cpc464).frame_limit(FRAME_LIMIT);
+        let mut cpc = Cpc::boot(program, config).map_err(fault)?;
+        cpc.set_picture(false)
+            .write("CHOSEN", case as u8)
+            .map_err(fault)?;
+        let panicked = match cpc.run_to_exit() {
+            Ok(_) => false,
+            Err(error)
+                if error
+                    .fault()
+                    .is_some_and(|fault| fault.kind == FaultKind::Panic) =>
+            {
+                true
+            }
+            Err(error) => return Err(fault(error)),
+        };
+        let output = cpc
+            .output()
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect();
+        let (z80, host) = (Outcome { output, panicked }, self.expected[case].clone());
+        if z80 == host {
+            Ok(())
+        } else {
+            Err(Failure::Differs { host, z80 })
+        }
+    }
+}

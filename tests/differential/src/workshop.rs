@@ -1,0 +1,163 @@
+//! Many programs in one run of rustc for each side.
+
+use crate::{Batch, Outcome};
+use anyhow::{Context, Result, bail, ensure};
+use rustrad_build::Build;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::{env, fs, path::Path, path::PathBuf, process::Command};
+use tempfile::{NamedTempFile, TempDir};
+
+const PRELUDE: &str = include_str!("../support/prelude.rs");
+const HOST: &str = include_str!("../support/host.rs");
+const ALLOW: &str =
+    "#![allow(warnings, arithmetic_overflow, unconditional_panic, overflowing_literals)]";
+
+/// A temporary package in which programs are built.
+pub struct Workshop {
+    folder: TempDir,
+    target_dir: PathBuf,
+    kept: Option<PathBuf>,
+}
+
+impl Workshop {
+    /// Cargo works in `target_dir`, where `core` is built once.
+    pub fn new(target_dir: impl Into<PathBuf>) -> Result<Self> {
+        let folder = tempfile::tempdir()?;
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+        let manifest = format!(
+            "[package]\nname = 'cases'\nversion = '0.1.0'\nedition = '2024'\n\
+             [[bin]]\nname = 'cases'\npath = 'cpc.rs'\n\
+             [dependencies]\nrustrad.path = {:?}\n",
+            root.canonicalize()?
+        );
+        fs::write(folder.path().join("Cargo.toml"), manifest)?;
+        for name in ["Cargo.lock", "rust-toolchain.toml"] {
+            fs::copy(root.join(name), folder.path().join(name))?;
+        }
+        Ok(Self {
+            folder,
+            target_dir: target_dir.into(),
+            kept: None,
+        })
+    }
+
+    /// Keeps what rustc makes in `folder`, so that a later run of the same programs needs only
+    /// the back end. Empty the folder when the runtime or rustc's flags change.
+    #[must_use]
+    pub fn keeping(self, folder: Option<PathBuf>) -> Self {
+        Self {
+            kept: folder,
+            ..self
+        }
+    }
+
+    /// Builds up to 255 programs for both sides, and runs them on the host.
+    pub fn build(&self, sources: &[String]) -> Result<Batch> {
+        let mut modules = PRELUDE.to_owned();
+        for (index, source) in sources.iter().enumerate() {
+            modules += &format!("mod case{index} {{\nuse super::*;\n{source}}}\n");
+        }
+        let make = || {
+            let lines = self.run_on_host(&modules, sources.len())?;
+            fs::write(
+                self.folder.path().join("cpc.rs"),
+                cpc_source(&modules, sources.len()),
+            )?;
+            let ir = Build::new(self.folder.path())
+                .target_dir(&self.target_dir)
+                .ir()?;
+            Ok([ir.libraries().concat(), ir.text().to_owned(), lines])
+        };
+        let [builtins, ir, lines] = match &self.kept {
+            Some(folder) => recall(folder, &modules, make)?,
+            None => make()?,
+        };
+        let outcome = |line: &str| Outcome {
+            output: line.trim_end_matches('!').to_owned(),
+            panicked: line.ends_with('!'),
+        };
+        let expected: Vec<_> = lines.lines().map(outcome).collect();
+        ensure!(
+            expected.len() == sources.len(),
+            "the host did not run every program"
+        );
+        Ok(Batch {
+            ir,
+            builtins,
+            expected,
+        })
+    }
+
+    /// Unoptimised, so that the two sides share as little of LLVM as they can.
+    fn run_on_host(&self, modules: &str, count: usize) -> Result<String> {
+        let folder = self.folder.path();
+        let cases: String = (0..count)
+            .map(|index| format!("case{index}::run, "))
+            .collect();
+        let source = format!("{ALLOW}\n{modules}const CASES: [fn(); {count}] = [{cases}];\n{HOST}");
+        fs::write(folder.join("host.rs"), source)?;
+        let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()));
+        let flags =
+            "--edition=2024 -Cdebug-assertions=off -Ccodegen-units=1 -Cstrip=debuginfo host.rs";
+        output_of(rustc.current_dir(folder).args(flags.split(' ')))
+            .context("rustc refused a program")?;
+        output_of(&mut Command::new(folder.join("host")))
+    }
+}
+
+/// The builtins' IR, the programs' IR and the host's output: from `folder`, or made and put there.
+fn recall(
+    folder: &Path,
+    source: &str,
+    make: impl FnOnce() -> Result<[String; 3]>,
+) -> Result<[String; 3]> {
+    let key = BuildHasherDefault::<DefaultHasher>::new().hash_one(source);
+    let names = [
+        "builtins.ll".to_owned(),
+        format!("{key:016x}.ll"),
+        format!("{key:016x}.txt"),
+    ];
+    let paths = names.map(|name| folder.join(name));
+    if let [Ok(builtins), Ok(ir), Ok(lines)] = paths.each_ref().map(fs::read_to_string) {
+        return Ok([builtins, ir, lines]);
+    }
+    let texts = make()?;
+    fs::create_dir_all(folder)?;
+    for (path, text) in paths.iter().zip(&texts) {
+        // A run that is stopped, or one beside this, must not see half a file.
+        let file = NamedTempFile::new_in(folder)?;
+        fs::write(&file, text)?;
+        file.persist(path)?;
+    }
+    Ok(texts)
+}
+
+fn output_of(command: &mut Command) -> Result<String> {
+    let output = command
+        .output()
+        .with_context(|| format!("cannot run {command:?}"))?;
+    if !output.status.success() {
+        bail!(
+            "{}: {}",
+            output.status,
+            String::from_utf8_lossy(&output.stderr)
+        );
+    }
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+/// A program that runs the case whose number the harness puts in `CHOSEN`.
+fn cpc_source(modules: &str, count: usize) -> String {
+    let (mut entries, mut calls) = (String::new(), String::new());
+    for index in 0..count {
+        entries += &format!(
+            "#[unsafe(no_mangle)] #[inline(never)] fn enter_{index}() {{ case{index}::run() }}\n"
+        );
+        calls += &format!("if *black_box(&CHOSEN) == {index} {{ enter_{index}() }}\n");
+    }
+    format!(
+        "#![no_std]\n#![no_main]\n{ALLOW}\n{modules}{entries}\
+         use rustrad::debug::write_byte as put;\nstatic CHOSEN: u8 = 0;\n\
+         #[rustrad::entry]\nfn main() -> ! {{\n{calls}rustrad::debug::exit(0)\n}}\n"
+    )
+}
