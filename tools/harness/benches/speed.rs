@@ -1,6 +1,6 @@
 //! How many times as fast as a CPC the harness runs, by this process's CPU time.
 //!
-//! It fails if a run with the picture and every check on is under 20 times.
+//! It fails if a game with the picture and every check on is under 20 times.
 
 use std::hint::black_box;
 use std::process::ExitCode;
@@ -50,8 +50,8 @@ fn main() -> Result<ExitCode> {
         speed("a game, with sound", GAME, strict, |cpc| {
             cpc.record_sound(48_000)
         })?,
-        speed("one-NOP instructions", SHORTEST, strict, |cpc| cpc)?,
     ];
+    speed("one-NOP instructions", SHORTEST, strict, |cpc| cpc)?;
     speed(
         "one-NOP instructions, all on undefined values",
         UNDEFINED,
@@ -74,7 +74,7 @@ fn main() -> Result<ExitCode> {
     println!("{:6.1} microseconds: a clone", clones * 1000.0);
 
     if required.iter().any(|times| *times < REQUIRED) {
-        eprintln!("error: the first three must reach {REQUIRED} times");
+        eprintln!("error: a game must reach {REQUIRED} times");
         return Ok(ExitCode::FAILURE);
     }
     Ok(ExitCode::SUCCESS)

@@ -132,12 +132,18 @@ impl fmt::Display for Fault {
             "{} in {}, frame {frame}: {}",
             self.kind, self.location, self.message
         )?;
-        if self.backtrace.len() > 1 {
-            for (depth, location) in self.backtrace.iter().enumerate().take(PRINTED_FRAMES) {
-                write!(f, "\n{depth:4}: {location}")?;
-            }
+        if self.backtrace.len() < 2 {
+            return Ok(());
         }
-        match self.backtrace.len().saturating_sub(PRINTED_FRAMES) {
+        let mut depth = 0;
+        for run in self.backtrace.chunk_by(|a, b| a == b).take(PRINTED_FRAMES) {
+            write!(f, "\n{depth:4}: {}", run[0])?;
+            if run.len() > 1 {
+                write!(f, ", {} times", run.len())?;
+            }
+            depth += run.len();
+        }
+        match self.backtrace.len() - depth {
             0 => Ok(()),
             more => write!(f, "\n      and {more} more"),
         }

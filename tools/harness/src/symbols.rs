@@ -49,6 +49,12 @@ impl Symbols {
         self.find(name).map(|(address, _)| address)
     }
 
+    /// Where the main program's stack starts. The interrupt's own may lie above it.
+    pub fn main_stack_top(&self) -> Option<u16> {
+        self.address("__main_stack_top")
+            .or_else(|| self.address("__stack_top"))
+    }
+
     /// As [`Self::find`], with an error that helps.
     pub fn require(&self, name: &str) -> Result<(u16, Option<usize>)> {
         self.find(name).ok_or_else(|| {

@@ -9,7 +9,8 @@ use minifb::{InputCallback, Key};
 /// The keys of the window, for help texts.
 pub const CONTROLS: &str = "\
 Cursor keys and Space are also the joystick, and Left Ctrl is its second button.
-F5 pause, F6 one frame, F7 (held) fast forward, F8 joystick off or on, F10 quit.";
+F5 pause, F6 one frame, F7 (held) fast forward, F8 joystick off or on,
+F9 mouse on or off, F10 quit, F12 screenshot.";
 
 /// A tap is held at least this long, since a program may scan its keys only every other frame.
 const SHORTEST_PRESS_FRAMES: u8 = 3;
@@ -43,7 +44,8 @@ const JOYSTICK: &[(Key, &str)] = &[
 
 /// Every name that the player can pass to [`Machine::run_frame`](crate::Machine::run_frame).
 pub fn key_names() -> impl Iterator<Item = &'static str> {
-    KEYS.iter().chain(JOYSTICK).map(|&(_, name)| name)
+    let keys = KEYS.iter().chain(JOYSTICK).map(|&(_, name)| name);
+    keys.chain(crate::mouse::BUTTONS.map(|(_, name)| name))
 }
 
 struct Press {

@@ -8,6 +8,7 @@
 mod error;
 mod keyboard;
 mod machine;
+mod mouse;
 mod pace;
 mod player;
 mod scale;

@@ -8,6 +8,12 @@ pub trait Machine {
     /// Runs one frame with exactly these keys down, named as in an input script: `"space"`, `"joy-up"`.
     fn run_frame(&mut self, held: &[&'static str]) -> Result<Flow, Self::Error>;
 
+    /// Moves the mouse before the next frame, by at most six steps each way.
+    fn move_mouse(&mut self, _right: i16, _down: i16) {}
+
+    /// The user wants the last frame saved.
+    fn screenshot(&mut self) {}
+
     /// The last frame, border included.
     fn picture(&self) -> Picture<'_>;
 

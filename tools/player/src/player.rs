@@ -3,9 +3,10 @@
 use std::time::Instant;
 use std::{env, thread};
 
-use minifb::{Key, Window, WindowOptions};
+use minifb::{Key, MouseMode, Window, WindowOptions};
 
 use crate::keyboard::Keyboard;
+use crate::mouse::{self, Mouse};
 use crate::pace::Pace;
 use crate::scale::Scaler;
 use crate::sound::Speaker;
@@ -34,6 +35,8 @@ pub struct Player {
     had_focus: bool,
     paused: bool,
     joystick: bool,
+    /// Off at first, since the CPC cannot tell it from the joystick.
+    mouse: Option<Mouse>,
 }
 
 impl Player {
@@ -60,6 +63,7 @@ impl Player {
             had_focus: false,
             paused: false,
             joystick: true,
+            mouse: None,
         })
     }
 
@@ -74,14 +78,24 @@ impl Player {
         while self.window.is_open() {
             thread::sleep(pace.wait(Instant::now()));
             let due = pace.take_frames(Instant::now());
-            let Some(steps) = self.obey_keys() else { break };
+            let Some(steps) = self.obey_keys(machine) else {
+                break;
+            };
             let speed = if self.keyboard.is_down(Key::F7) {
                 FAST_FORWARD
             } else {
                 1
             };
             for _ in 0..if self.paused { steps } else { due * speed } {
-                let held = self.keyboard.take_frame(self.joystick);
+                let mut held = self.keyboard.take_frame(self.joystick);
+                if let Some(mouse) = &mut self.mouse {
+                    held.extend(mouse::buttons(&self.window));
+                    let pointer = self.window.get_unscaled_mouse_pos(MouseMode::Pass);
+                    let (right, down) = mouse.take_steps(pointer, self.window.get_size().0);
+                    if (right, down) != (0, 0) {
+                        machine.move_mouse(right, down);
+                    }
+                }
                 let flow = machine.run_frame(&held).map_err(PlayError::Machine)?;
                 let sound = machine.sound();
                 if let (Ok(speaker), 1) = (&self.speaker, speed) {
@@ -97,7 +111,7 @@ impl Player {
     }
 
     /// Acts on the player's own keys. Gives the number of single frames asked for, or `None` to quit.
-    fn obey_keys(&mut self) -> Option<u32> {
+    fn obey_keys(&mut self, machine: &mut impl Machine) -> Option<u32> {
         // Keys that came in during the sleep count for this frame, not the next.
         self.window.update();
         let has_focus = self.window.is_active();
@@ -110,13 +124,16 @@ impl Player {
                 Key::F5 => self.paused = !self.paused,
                 Key::F6 => (self.paused, steps) = (true, steps + 1),
                 Key::F8 => self.joystick = !self.joystick,
+                Key::F9 => self.mouse = self.mouse.is_none().then(Mouse::default),
                 Key::F10 => return None,
+                Key::F12 => machine.screenshot(),
                 _ => continue,
             }
             let paused = if self.paused { " (paused)" } else { "" };
             let joystick = if self.joystick { "" } else { " (no joystick)" };
+            let mouse = if self.mouse.is_some() { " (mouse)" } else { "" };
             self.window
-                .set_title(&format!("{}{paused}{joystick}", self.title));
+                .set_title(&format!("{}{paused}{joystick}{mouse}", self.title));
         }
         Some(steps)
     }

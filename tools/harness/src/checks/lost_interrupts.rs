@@ -1,7 +1,8 @@
 //! Interrupts that were never taken, because the next came while they waited.
 //!
 //! That counts only between two that were taken: a program may do without interrupts, or start
-//! them late. It may also stop them for a time, if it then restarts the Gate Array's counter.
+//! them late. It may also stop them for a time, if it then restarts the Gate Array's counter, or
+//! to serve the disc controller, which leaves it no choice.
 
 use crate::board::{Board, Device};
 use crate::chips::gate_array::GateArray;
@@ -47,10 +48,10 @@ impl InterruptGuard {
     }
 
     pub fn on_port(&mut self, access: PortAccess) {
-        if access.is_write
+        let restarts = access.is_write
             && Device::GateArray.answers(access.port)
-            && GateArray::restarts_interrupts(access.value)
-        {
+            && GateArray::restarts_interrupts(access.value);
+        if restarts || Device::Disc.answers(access.port) {
             self.forget();
         }
     }

@@ -59,7 +59,7 @@ impl Strict {
     pub fn after_step(&mut self, scene: Scene<'_>, had_interrupts: bool) -> Verdict {
         let (step, in_interrupt) = (&scene.cpu.last, scene.calls.in_interrupt());
         self.undefined
-            .after_step(step, &mut scene.board.memory, scene.symbols)?;
+            .after_step(scene.cpu, &mut scene.board.memory, scene.symbols)?;
 
         self.check_stores(&scene, in_interrupt)?;
         if in_interrupt {

@@ -125,22 +125,51 @@ impl GateArray {
     /// The colours of one byte of screen, at the width of mode 2's pixels.
     #[inline]
     pub fn pixels(&self, byte: u8) -> [u8; 8] {
-        let ink = |pen: u8| self.inks[usize::from(pen & 15)];
-        match self.mode {
+        // All eight pixels at once, one in each byte of a word.
+        let ink = |pen: u8| u64::from(self.inks[usize::from(pen & 15)]) * 0x0101_0101_0101_0101;
+        let choose = |mask: u64, clear: u64, set: u64| clear & !mask | set & mask;
+        let pixels = match self.mode {
             1 => {
-                let pixel = |n: u8| ink((byte >> (7 - n)) & 1 | ((byte >> (3 - n)) & 1) << 1);
-                let [a, b, c, d] = [0, 1, 2, 3].map(pixel);
-                [a, a, b, b, c, c, d, d]
+                let (low, high) = (
+                    WIDE_MASKS[usize::from(byte >> 4)],
+                    WIDE_MASKS[usize::from(byte & 15)],
+                );
+                choose(
+                    high,
+                    choose(low, ink(0), ink(1)),
+                    choose(low, ink(2), ink(3)),
+                )
             }
-            2 => [7, 6, 5, 4, 3, 2, 1, 0].map(|bit| ink((byte >> bit) & 1)),
+            2 => choose(NARROW_MASKS[usize::from(byte)], ink(0), ink(1)),
             mode => {
                 let pens = if mode == 0 { 15 } else { 3 };
-                let pixel = |bits: u8| {
-                    ink((bits >> 7 | (bits >> 2) & 2 | (bits >> 3) & 4 | (bits << 2) & 8) & pens)
+                let left_pen = |bits: u8| {
+                    (bits >> 7 | (bits >> 2) & 2 | (bits >> 3) & 4 | (bits << 2) & 8) & pens
                 };
-                let (a, b) = (pixel(byte), pixel(byte << 1));
-                [a, a, a, a, b, b, b, b]
+                choose(
+                    u32::MAX.into(),
+                    ink(left_pen(byte << 1)),
+                    ink(left_pen(byte)),
+                )
             }
-        }
+        };
+        pixels.to_le_bytes()
     }
 }
+
+/// For each value, its bits stretched over eight pixels, the highest on the left.
+const fn masks<const VALUES: usize>() -> [u64; VALUES] {
+    let mut masks = [0; VALUES];
+    let mut n = 0;
+    while n < 8 * VALUES {
+        let (value, pixel) = (n / 8, n % 8);
+        if value >> ((7 - pixel) * VALUES.ilog2() as usize / 8) & 1 != 0 {
+            masks[value] |= 0xFF << (8 * pixel);
+        }
+        n += 1;
+    }
+    masks
+}
+
+static WIDE_MASKS: [u64; 16] = masks();
+static NARROW_MASKS: [u64; 256] = masks();

@@ -30,6 +30,19 @@ impl Keyboard {
 
     pub fn set(&mut self, key: Key, held: bool) {
         self.held = self.held & !(1 << key as u8) | u128::from(held) << key as u8;
+        self.settle();
+    }
+
+    pub fn has_ghosting(&self) -> bool {
+        self.ghosting
+    }
+
+    pub fn set_ghosting(&mut self, ghosting: bool) {
+        self.ghosting = ghosting;
+        self.settle();
+    }
+
+    fn settle(&mut self) {
         let mut low = [0; LINES];
         for (line, bit) in Key::ALL
             .iter()

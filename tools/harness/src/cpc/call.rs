@@ -52,7 +52,7 @@ impl Cpc {
         let (routine, _) = place.locate(self)?;
         if self.nops() == 0
             && self.cpu.sp() == super::boot::ENTRY_SP
-            && let Some(top) = self.symbols.address("__stack_top")
+            && let Some(top) = self.symbols.main_stack_top()
         {
             self.set_sp(top);
         }

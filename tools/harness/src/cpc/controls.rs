@@ -51,8 +51,11 @@ impl Cpc {
             if shifted {
                 self.hold(Key::Shift);
             }
-            self.tap(key)?;
-            self.release(Key::Shift);
+            self.hold(key).run_frames(TAP_FRAMES)?;
+            // The firmware takes a frame or two to believe that Shift is up.
+            self.release(key)
+                .release(Key::Shift)
+                .run_frames(TAP_FRAMES)?;
         }
         Ok(())
     }
@@ -68,8 +71,32 @@ impl Cpc {
             Change::Press(key) => self.board.keyboard.set(key, true),
             Change::Release(key) => self.board.keyboard.set(key, false),
             Change::MoveMouse(right, down) => self.board.mouse.push(right, down),
+            Change::Ghosting(on) => self.board.keyboard.set_ghosting(on),
+        }
+        let frame = self.frames();
+        if let Some(recording) = &mut self.watches.input {
+            recording.push(frame, change);
         }
         self
+    }
+
+    /// Starts to record the input, from a script or not. If every change is made at the start of
+    /// a frame, the recording replays the run exactly.
+    pub fn record_input(&mut self) -> &mut Self {
+        let mut recording = Script::new();
+        if !self.board.keyboard.has_ghosting() {
+            recording.push(self.frames(), Change::Ghosting(false));
+        }
+        for key in Key::ALL.iter().filter(|key| self.is_held(**key)) {
+            recording.push(self.frames(), Change::Press(*key));
+        }
+        self.watches.input = Some(recording);
+        self
+    }
+
+    /// The input since [`record_input`](Self::record_input).
+    pub fn recorded_input(&self) -> Option<&Script> {
+        self.watches.input.as_ref()
     }
 
     /// Follows `script` in the runs to come, in place of any other. Its frames count from the

@@ -21,20 +21,16 @@ impl Cpc {
         if let Some(fault) = &self.report.fault {
             return Err(Error::Fault(fault.clone()));
         }
-        let mut outcome = Ok(false);
-        while self.board.now < deadline && !self.report.stopped {
-            let verdict = self.advance(deadline);
-            if let Err(finding) = self.locate(verdict) {
-                outcome = Err(self.fail(*finding));
-                break;
-            }
-            if done(self) {
-                outcome = Ok(true);
-                break;
-            }
+        // A call from a test, or a step that was a fault, may have crossed into a new frame.
+        let (mut verdict, mut is_done) = (self.start_frame_if_due(), false);
+        while verdict.is_ok() && !is_done && self.board.now < deadline && !self.report.stopped {
+            verdict = self.advance(deadline);
+            is_done = done(self);
         }
         self.board.catch_up_video();
-        outcome
+        self.locate(verdict)
+            .map(|()| is_done)
+            .map_err(|finding| self.fail(*finding))
     }
 
     /// Makes a finding the machine's fault, which every later run repeats.
@@ -67,10 +63,16 @@ impl Cpc {
         } else {
             self.run_instruction()?;
         }
+        self.start_frame_if_due()
+    }
+
+    #[inline]
+    fn start_frame_if_due(&mut self) -> Verdict {
         if self.board.now >= self.next_frame {
-            self.start_frame()?;
+            self.start_frame()
+        } else {
+            Ok(())
         }
-        Ok(())
     }
 
     #[inline]

@@ -92,6 +92,7 @@ struct Watches {
     ranges: Vec<RangeInclusive<u16>>,
     writes: Vec<Write>,
     port_writes: Option<Vec<PortWrite>>,
+    input: Option<Script>,
 }
 
 impl fmt::Debug for Cpc {

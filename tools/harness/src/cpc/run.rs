@@ -113,7 +113,8 @@ impl Cpc {
             .max(self.script.last_frame())
             .saturating_add(limit);
         loop {
-            if self.drive(self.next_frame, &mut at_step)? || at_frame(self) {
+            let frame_end = (self.frames() + 1) * NOPS_PER_FRAME;
+            if self.drive(frame_end, &mut at_step)? || at_frame(self) {
                 return Ok(());
             }
             if let (true, Some(code)) = (self.report.stopped, self.report.exit_code) {

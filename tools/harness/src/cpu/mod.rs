@@ -38,7 +38,7 @@ pub(crate) mod flag {
     pub const COPIES: u8 = 0x28;
 }
 
-/// Where each register stands in [`Step::before`]. A pair is named by its high byte, which is first.
+/// Where each register stands in [`Cpu::bytes`]. A pair is named by its high byte, which is first.
 pub(crate) mod slot {
     pub const A: usize = 0;
     pub const F: usize = 1;
@@ -115,7 +115,27 @@ impl Cpu {
     #[inline]
     pub fn pairs(&self) -> [u16; 7] {
         use Reg16::{AF, BC, DE, HL, IX, IY, SP};
-        [AF, BC, DE, HL, IX, IY, SP].map(|pair| self.core.file().get16(pair))
+        let get = |pair| self.core.file().get16(pair);
+        [
+            get(AF),
+            get(BC),
+            get(DE),
+            get(HL),
+            get(IX),
+            get(IY),
+            get(SP),
+        ]
+    }
+
+    /// The registers in use, by [`slot`].
+    #[inline]
+    pub fn bytes(&self) -> [u8; 16] {
+        use Reg8::{A, B, C, D, E, F, H, I, IXH, IXL, IYH, IYL, L, R, SPH, SPL};
+        let mut bytes = [0; 16];
+        for register in [A, F, B, C, D, E, H, L, I, R, IXH, IXL, IYH, IYL, SPH, SPL] {
+            bytes[register as usize] = self.register(register);
+        }
+        bytes
     }
 
     pub fn registers(&self) -> Registers {
@@ -176,7 +196,7 @@ impl Cpu {
     }
 
     #[inline]
-    fn execute(&mut self, opcode: Opcode, board: &mut Board) {
+    fn execute(&mut self, opcode: &Opcode, board: &mut Board) {
         let pc = self.last.pc;
         let mut pins = Pins {
             board,
@@ -201,7 +221,7 @@ impl Cpu {
             Class::InterruptMode => {
                 self.interrupt_mode = ((opcode.code >> 3) & 3).saturating_sub(1)
             }
-            Class::WriteRefresh => self.set_refresh(self.last.before[slot::A]),
+            Class::WriteRefresh => self.set_refresh(self.last.a),
             Class::ReadSpecial => self.finish_special_read(opcode),
             Class::Repeat | Class::BlockIn | Class::BlockOut if self.pc() == pc => {
                 (self.last.taken, self.last.nops) = (true, opcode.nops_taken);
@@ -211,7 +231,7 @@ impl Cpu {
     }
 
     /// Gives `ld a,r` its value, and both it and `ld a,i` their flags.
-    fn finish_special_read(&mut self, opcode: Opcode) {
+    fn finish_special_read(&mut self, opcode: &Opcode) {
         let value = if opcode.code == 0x5F {
             self.refresh()
         } else {
@@ -270,13 +290,7 @@ impl Cpu {
     /// Does what a `call` of `nops` would, from outside the program.
     pub fn enter(&mut self, board: &mut Board, routine: u16, nops: u8) {
         let (pc, sp) = (self.pc(), self.sp());
-        self.last.begin(
-            Opcode {
-                class: Class::Call,
-                ..Opcode::default()
-            },
-            self.core.file(),
-        );
+        self.last.begin(&Opcode::FORCED_CALL, self.core.file());
         (self.last.taken, self.last.nops) = (false, nops);
         self.halted = false;
         board.wait(nops.into());

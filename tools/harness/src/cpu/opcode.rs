@@ -3,9 +3,8 @@
 //! The fields `x`, `y`, `z` are bits 7-6, 5-3 and 2-0 of the opcode, the usual way to split it.
 
 /// The table that an opcode byte is looked up in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Page {
-    #[default]
     Plain,
     /// After `CB`.
     Bits,
@@ -18,9 +17,8 @@ pub(crate) enum Page {
 }
 
 /// The instructions that the harness runs itself, corrects or watches.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Class {
-    #[default]
     Ordinary,
     /// `jr cc` and `jp cc`.
     JumpIf,
@@ -56,7 +54,7 @@ pub(crate) enum Class {
 }
 
 /// A decoded instruction.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 #[repr(align(8))]
 pub(crate) struct Opcode {
     pub page: Page,
@@ -71,27 +69,35 @@ pub(crate) struct Opcode {
 }
 
 impl Opcode {
+    /// Stands for an interrupt, or a call from a test: a push and a jump with nothing fetched.
+    pub const FORCED_CALL: Self = Self {
+        page: Page::Plain,
+        code: 0,
+        uses_iy: false,
+        class: Class::Call,
+        length: 0,
+        nops: 0,
+        nops_taken: 0,
+    };
+
     /// Decodes the instruction whose byte `n` is `byte(n)`.
     #[inline]
-    pub fn decode(byte: impl Fn(u16) -> u8) -> Self {
-        let lookup = |page: Page, at| TABLES[page as usize][usize::from(byte(at))];
-        match byte(0) {
-            0xCB => lookup(Page::Bits, 1),
-            0xED => lookup(Page::Extended, 1),
-            prefix @ (0xDD | 0xFD) => Self {
-                uses_iy: prefix == 0xFD,
-                ..match byte(1) {
-                    0xCB => lookup(Page::IndexedBits, 3),
-                    _ => lookup(Page::Indexed, 1),
-                }
+    pub fn decode(byte: impl Fn(u16) -> u8) -> &'static Self {
+        let (table, at) = match byte(0) {
+            0xCB => (&BITS, 1),
+            0xED => (&EXTENDED, 1),
+            prefix @ (0xDD | 0xFD) => match (byte(1), usize::from(prefix == 0xFD)) {
+                (0xCB, index) => (&INDEXED_BITS[index], 3),
+                (_, index) => (&INDEXED[index], 1),
             },
-            code => TABLES[Page::Plain as usize][usize::from(code)],
-        }
+            code => return &PLAIN[usize::from(code)],
+        };
+        &table[usize::from(byte(at))]
     }
 
     /// The flag that a conditional jump, call or return tests, and whether it must be set.
     #[inline]
-    pub fn condition(self) -> (u8, bool) {
+    pub fn condition(&self) -> (u8, bool) {
         use super::flag::{CARRY, PARITY, SIGN, ZERO};
         let relative = self.code < 0x40;
         let number = (self.code >> 3) & if relative { 3 } else { 7 };
@@ -103,7 +109,7 @@ impl Opcode {
 
     /// Whether an interrupt straight after this instruction costs one NOP less. These end with idle
     /// T-states, which bring the acknowledge cycle into step with the Gate Array's wait states.
-    pub fn shortens_interrupt(self, taken: bool) -> bool {
+    pub fn shortens_interrupt(&self, taken: bool) -> bool {
         match self.page {
             Page::Plain | Page::Indexed => match self.class {
                 Class::ReturnIf => !taken,
@@ -224,8 +230,8 @@ const fn indexed_bits(code: u8) -> Row {
     }
 }
 
-const fn table(page: Page) -> [Opcode; 256] {
-    const fn entry(page: Page, code: u8) -> Opcode {
+const fn table(page: Page, uses_iy: bool) -> [Opcode; 256] {
+    const fn entry(page: Page, uses_iy: bool, code: u8) -> Opcode {
         let (length, nops, nops_taken, class) = match page {
             Page::Plain => plain(code),
             Page::Bits => bits(code),
@@ -236,26 +242,35 @@ const fn table(page: Page) -> [Opcode; 256] {
         Opcode {
             page,
             code,
-            uses_iy: false,
+            uses_iy,
             class,
             length,
             nops,
             nops_taken,
         }
     }
-    let mut opcodes = [entry(page, 0); 256];
+    let mut opcodes = [entry(page, uses_iy, 0); 256];
     let mut code = 1;
     while code < 256 {
-        opcodes[code] = entry(page, code as u8);
+        opcodes[code] = entry(page, uses_iy, code as u8);
         code += 1;
     }
     opcodes
 }
 
-static TABLES: [[Opcode; 256]; 5] = [
-    table(Page::Plain),
-    table(Page::Bits),
-    table(Page::Extended),
-    table(Page::Indexed),
-    table(Page::IndexedBits),
+static PLAIN: [Opcode; 256] = table(Page::Plain, false);
+static BITS: [Opcode; 256] = table(Page::Bits, false);
+static EXTENDED: [Opcode; 256] = table(Page::Extended, false);
+/// For IX, then IY.
+static INDEXED: [[Opcode; 256]; 2] = [table(Page::Indexed, false), table(Page::Indexed, true)];
+static INDEXED_BITS: [[Opcode; 256]; 2] = [
+    table(Page::IndexedBits, false),
+    table(Page::IndexedBits, true),
 ];
+
+/// `nop`.
+impl Default for &'static Opcode {
+    fn default() -> Self {
+        &PLAIN[0]
+    }
+}

@@ -14,13 +14,15 @@ pub(crate) struct PortAccess {
 /// All that one instruction, or the taking of one interrupt, did.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Step {
-    pub opcode: Opcode,
+    pub opcode: &'static Opcode,
     /// PC beforehand.
     pub pc: u16,
     /// SP beforehand.
     pub sp: u16,
-    /// The registers beforehand, by [`slot`](super::slot).
-    pub before: [u8; 16],
+    /// A beforehand.
+    pub a: u8,
+    /// F beforehand.
+    pub f: u8,
     pub nops: u8,
     /// A condition held, or a repeat goes on.
     pub taken: bool,
@@ -35,10 +37,8 @@ pub(crate) struct Step {
 
 impl Step {
     #[inline]
-    pub(super) fn begin(&mut self, opcode: Opcode, file: &iz80::Registers) {
-        use iz80::Reg8::{A, B, C, D, E, F, H, I, IXH, IXL, IYH, IYL, L, R, SPH, SPL};
-        self.before = [A, F, B, C, D, E, H, L, I, R, IXH, IXL, IYH, IYL, SPH, SPL]
-            .map(|register| file.get8(register));
+    pub(super) fn begin(&mut self, opcode: &'static Opcode, file: &iz80::Registers) {
+        (self.a, self.f) = (file.a(), file.get8(iz80::Reg8::F));
         (self.opcode, self.pc, self.sp) = (opcode, file.pc(), file.get16(iz80::Reg16::SP));
         (self.port, self.undefined, self.load_count, self.store_count) = (None, 0, 0, 0);
     }

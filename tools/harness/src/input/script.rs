@@ -16,6 +16,9 @@ pub enum Change {
     Release(Key),
     /// `mouse=RIGHT,DOWN`, in steps, which may be negative.
     MoveMouse(i16, i16),
+    /// `ghosting=on` or `ghosting=off`, as [`Config::ghosting`](crate::Config::ghosting). A
+    /// recording starts with the second if it was made so.
+    Ghosting(bool),
 }
 
 /// Changes of input, each at the start of a frame counted from the program's entry.
@@ -154,6 +157,8 @@ fn parse_change(word: &str) -> Result<Change, String> {
         )),
         (Some(("+", name)), _) => key(name).map(Change::Press),
         (Some(("-", name)), _) => key(name).map(Change::Release),
+        _ if word.eq_ignore_ascii_case("ghosting=on") => Ok(Change::Ghosting(true)),
+        _ if word.eq_ignore_ascii_case("ghosting=off") => Ok(Change::Ghosting(false)),
         (_, Some((device, steps))) if device.eq_ignore_ascii_case("mouse") => steps
             .split_once(',')
             .and_then(|(right, down)| {
@@ -178,6 +183,7 @@ impl fmt::Display for Change {
             Self::Press(key) => write!(f, "+{key}"),
             Self::Release(key) => write!(f, "-{key}"),
             Self::MoveMouse(right, down) => write!(f, "mouse={right},{down}"),
+            Self::Ghosting(on) => write!(f, "ghosting={}", if *on { "on" } else { "off" }),
         }
     }
 }

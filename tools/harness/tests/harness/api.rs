@@ -239,6 +239,21 @@ fn a_call_leaves_the_program_as_it_was() {
 }
 
 #[test]
+fn a_call_may_start_at_any_time_in_a_frame() {
+    let mut cpc = load("ei\nidle: halt\n jr idle\nnothing: ret");
+    cpc.play(&rustrad_harness::Script::parse("1 +a").unwrap())
+        .run_nops(NOPS_PER_FRAME - 10)
+        .unwrap();
+    for _ in 0..10 {
+        cpc.step().unwrap();
+        let mut cpc = cpc.clone();
+        assert_eq!(cpc.call("nothing", Registers::default()).unwrap().nops, 8);
+        cpc.run_nops(10).unwrap();
+        assert!(cpc.is_held(Key::A));
+    }
+}
+
+#[test]
 fn watched_writes_say_who_made_them() {
     let mut cpc = race();
     let [shared, bump, tick] = ["shared", "bump", "tick"].map(|name| cpc.address_of(name).unwrap());

@@ -102,7 +102,11 @@ fn runaway_recursion_names_the_function_in_a_short_report() {
         (fault.location.function.as_deref(), fault.backtrace.len()),
         (Some("game::deep"), 33)
     );
-    assert!(fault.to_string().ends_with("and 17 more"));
+    assert_eq!(fault.to_string().lines().count(), 2);
+    assert!(fault.to_string().ends_with(", 33 times"));
+
+    let mutual = fault_of(boot(&with_small_stack("1: call 2f\n2: call 1b")).run_to_exit());
+    assert!(mutual.to_string().ends_with("and 17 more"));
 }
 
 #[test]
@@ -283,5 +287,21 @@ fn without_firmware_a_restart_is_an_exit_and_any_other_rom_call_a_fault() {
     assert_eq!(
         (fault.kind, fault.location.function.as_deref()),
         (FaultKind::NoFirmware, Some("leap"))
+    );
+}
+
+#[test]
+fn the_interrupts_own_stack_may_not_grow_into_the_main_one() {
+    let pushing = |words: u8| {
+        let symbols = "__stack_limit equ &9000\n__main_stack_top equ &BFFC\n__stack_top equ &C000";
+        let handler = format!(
+            "tick: ld (back + 1),sp\n ld sp,__stack_top\n .rept {words}\n push hl\n .endr\nback: ld sp,0\n ret"
+        );
+        load(&format!("{symbols}\n ld sp,__main_stack_top\n handler tick\n ei\n halt\n push hl\n exit\n{handler}")).run_to_exit()
+    };
+    pushing(2).unwrap();
+    assert_says(
+        fault_of(pushing(3)),
+        &["stack overflow in tick", "the interrupt's stack of 4 bytes"],
     );
 }

@@ -1,6 +1,6 @@
 //! The keyboard, joysticks and mouse, read through the PPI and the sound chip.
 
-use rustrad_harness::{Config, Cpc, Key, Model, Script};
+use rustrad_harness::{Change, Config, Cpc, Key, Model, Script};
 
 use crate::support::{load, load_on, printed};
 
@@ -177,4 +177,31 @@ fn the_mouse_steps_only_when_its_line_is_selected_anew() {
     ));
     cpc.move_mouse(1, 0).run_to_exit().unwrap();
     assert_eq!(cpc.output(), [8, 8, 0]);
+}
+
+#[test]
+fn a_recording_replays_the_run_even_on_a_keyboard_with_ghosts() {
+    let mut played = joystick_reader();
+    played
+        .apply(Change::Ghosting(false))
+        .hold(Key::Up)
+        .record_input();
+    played
+        .play(&Script::parse("2 +right +joy-up").unwrap())
+        .run_frames(3)
+        .unwrap();
+    played.move_mouse(2, 0).tap(Key::JoyFire).unwrap();
+    let text = played.recorded_input().unwrap().to_string();
+    assert_eq!(
+        text,
+        "0 ghosting=off +up\n2 +right +joy-up\n3 mouse=2,0 +joy-fire\n6 -joy-fire\n"
+    );
+
+    let mut replayed = joystick_reader();
+    replayed
+        .play(&Script::parse(&text).unwrap())
+        .run_frames(9)
+        .unwrap();
+    assert_eq!(replayed.output(), played.output());
+    assert_eq!(played.output()[2], 1);
 }

@@ -20,6 +20,7 @@ impl Bits {
         }
     }
 
+    #[inline]
     pub fn byte(value: u8, undefined: u8) -> Self {
         Self {
             value: value.into(),
@@ -27,11 +28,13 @@ impl Bits {
         }
     }
 
+    #[inline]
     pub fn word(high: Self, low: Self) -> Self {
         high.map(|bits| bits << 8).or(low)
     }
 
     /// Moves or masks the value and its mask alike.
+    #[inline]
     pub fn map(self, change: impl Fn(u32) -> u32) -> Self {
         Self {
             value: change(self.value),
@@ -39,19 +42,23 @@ impl Bits {
         }
     }
 
+    #[inline]
     fn least(self) -> u32 {
         self.value & !self.undefined
     }
 
+    #[inline]
     fn most(self) -> u32 {
         self.value | self.undefined
     }
 
     /// Whether it could be zero and could be something else.
+    #[inline]
     pub fn zero_is_unknown(self) -> bool {
         self.undefined != 0 && self.least() == 0
     }
 
+    #[inline]
     pub fn and(self, other: Self) -> Self {
         let undefined = (self.undefined | other.undefined) & self.most() & other.most();
         Self {
@@ -60,6 +67,7 @@ impl Bits {
         }
     }
 
+    #[inline]
     pub fn or(self, other: Self) -> Self {
         let undefined = (self.undefined | other.undefined) & !self.least() & !other.least();
         Self {
@@ -68,6 +76,7 @@ impl Bits {
         }
     }
 
+    #[inline]
     pub fn xor(self, other: Self) -> Self {
         Self {
             value: self.value ^ other.value,
@@ -76,15 +85,17 @@ impl Bits {
     }
 
     /// A carry is unknown just where the least and the greatest sums disagree on it.
+    #[inline]
     pub fn plus(self, other: Self, carry: Self) -> Self {
-        let [value, least, most] = [|bits: Self| bits.value, Self::least, Self::most]
-            .map(|of| of(self) + of(other) + of(carry));
+        let least = self.least() + other.least() + carry.least();
+        let most = self.most() + other.most() + carry.most();
         Self {
-            value,
+            value: self.value + other.value + carry.value,
             undefined: self.undefined | other.undefined | carry.undefined | (least ^ most),
         }
     }
 
+    #[inline]
     pub fn minus(self, other: Self, borrow: Self) -> Self {
         let least = self.least().wrapping_sub(other.most() + borrow.most());
         let most = self.most().wrapping_sub(other.least() + borrow.least());
@@ -95,6 +106,7 @@ impl Bits {
     }
 
     /// The undefined flags of a result `width` bits wide, whose carry is the bit above those.
+    #[inline]
     pub fn flags(self, width: u32) -> u8 {
         let result = self.map(|bits| bits & ((1 << width) - 1));
         let flag = |flags: u8, undefined: bool| if undefined { flags } else { 0 };
@@ -107,6 +119,7 @@ impl Bits {
 
 /// One of the eight operations on A or HL, by its opcode's `y`. Gives the result and the undefined
 /// flags. `same` says that both operands are one register, so that their unknown bits agree.
+#[inline]
 pub(super) fn arithmetic(
     operation: u8,
     a: Bits,
@@ -145,6 +158,7 @@ pub(super) fn arithmetic(
 }
 
 /// One of the eight rotations and shifts of a byte, by its opcode's `y`. Bit 8 is the carry out.
+#[inline]
 pub(super) fn shift(operation: u8, byte: Bits, carry: Bits) -> Bits {
     let left = byte.map(|bits| bits << 1);
     let right = byte.map(|bits| bits >> 1 | (bits & 1) << 8);

@@ -11,11 +11,11 @@ mod operands;
 use self::operands::Operands;
 use crate::FaultKind;
 use crate::chips::memory::Memory;
-use crate::cpu::Step;
+use crate::cpu::{Cpu, slot};
 use crate::fault::{Verdict, found};
 use crate::symbols::Symbols;
 
-/// The undefined bits of each register, laid out as [`Step::before`] is.
+/// The undefined bits of each register, laid out as [`Cpu::bytes`] is.
 #[derive(Clone, Default, PartialEq)]
 struct Shadow {
     main: [u8; 16],
@@ -25,6 +25,8 @@ struct Shadow {
 #[derive(Clone, Default)]
 pub(super) struct UndefinedTracker {
     shadow: Shadow,
+    /// While any register has undefined bits, the values that the last instruction left.
+    values: Option<[u8; 16]>,
     /// The last undefined byte that was read, and the instruction that read it.
     source: (u16, u16),
 }
@@ -32,33 +34,42 @@ pub(super) struct UndefinedTracker {
 impl UndefinedTracker {
     /// A test has given the registers values.
     pub fn define_registers(&mut self) {
-        self.shadow = Shadow::default();
+        (self.shadow, self.values) = (Shadow::default(), None);
     }
 
     #[inline]
-    pub fn after_step(&mut self, step: &Step, memory: &mut Memory, symbols: &Symbols) -> Verdict {
+    pub fn after_step(&mut self, cpu: &Cpu, memory: &mut Memory, symbols: &Symbols) -> Verdict {
         // From defined inputs come defined results, and memory has marked the stores so.
-        if step.undefined == 0 && self.shadow == Shadow::default() {
+        if cpu.last.undefined == 0 && self.values.is_none() {
             return Ok(());
         }
-        self.follow(step, memory, symbols)
+        self.follow(cpu, memory, symbols)
     }
 
-    fn follow(&mut self, step: &Step, memory: &mut Memory, symbols: &Symbols) -> Verdict {
-        if let Some(load) = step
-            .loads()
-            .iter()
-            .chain(step.fetches())
-            .find(|load| load.undefined != 0)
+    #[inline(never)]
+    fn follow(&mut self, cpu: &Cpu, memory: &mut Memory, symbols: &Symbols) -> Verdict {
+        let step = &cpu.last;
+        if step.undefined != 0
+            && let Some(load) = step
+                .loads()
+                .iter()
+                .chain(step.fetches())
+                .find(|load| load.undefined != 0)
         {
             self.source = (load.address, step.pc);
         }
-        let Err(usage) = (Operands {
+        // A byte from memory meets no register but these two.
+        let values = self.values.get_or_insert_default();
+        (values[slot::A], values[slot::F]) = (step.a, step.f);
+        let outcome = Operands {
             shadow: &mut self.shadow,
+            values,
             step,
             memory,
-        })
-        .follow() else {
+        }
+        .follow();
+        self.values = (self.shadow != Shadow::default()).then(|| cpu.bytes());
+        let Err(usage) = outcome else {
             return Ok(());
         };
         let (address, reader) = (

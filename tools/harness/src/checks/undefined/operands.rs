@@ -18,6 +18,7 @@ pub(super) const INSTRUCTION: &str = "the instruction itself";
 /// The register number that stands for `(hl)`.
 pub(super) const MEMORY: u8 = 6;
 
+#[inline]
 pub(super) fn require(bits: Bits, usage: &'static str) -> Outcome {
     if bits.undefined == 0 {
         Ok(())
@@ -28,38 +29,47 @@ pub(super) fn require(bits: Bits, usage: &'static str) -> Outcome {
 
 pub(super) struct Operands<'a> {
     pub shadow: &'a mut Shadow,
+    /// The registers before the instruction.
+    pub values: &'a [u8; 16],
     pub step: &'a Step,
     pub memory: &'a mut Memory,
 }
 
 impl Operands<'_> {
+    #[inline]
     pub fn get(&self, slot: usize) -> Bits {
-        Bits::byte(self.step.before[slot], self.shadow.main[slot])
+        Bits::byte(self.values[slot], self.shadow.main[slot])
     }
 
+    #[inline]
     pub fn set(&mut self, slot: usize, bits: Bits) {
         self.shadow.main[slot] = bits.undefined as u8;
     }
 
+    #[inline]
     pub fn get_pair(&self, high: usize) -> Bits {
         Bits::word(self.get(high), self.get(high + 1))
     }
 
+    #[inline]
     pub fn set_pair(&mut self, high: usize, bits: Bits) {
         self.set(high, bits.map(|bits| bits >> 8));
         self.set(high + 1, bits);
     }
 
+    #[inline]
     pub fn carry(&self) -> Bits {
         self.get(F).map(|flags| flags & u32::from(flag::CARRY))
     }
 
     /// Gives the flags in `changed` the undefined bits of `undefined`.
+    #[inline]
     pub fn set_flags(&mut self, changed: u8, undefined: u8) {
         self.shadow.main[F] = self.shadow.main[F] & !changed | undefined & changed;
     }
 
     /// HL, or what the prefix puts in its place.
+    #[inline]
     pub fn hl(&self) -> usize {
         match (self.step.opcode.page, self.step.opcode.uses_iy) {
             (Page::Indexed | Page::IndexedBits, false) => IX,
@@ -69,11 +79,13 @@ impl Operands<'_> {
     }
 
     /// BC, DE, HL or SP, by an opcode's `y`.
+    #[inline]
     pub fn pair(&self, y: u8) -> usize {
         [B, D, self.hl(), SP][usize::from(y >> 1)]
     }
 
     /// The register of this number. Beside `(ix+d)`, H and L are themselves.
+    #[inline]
     pub fn register(&self, number: u8) -> usize {
         let opcode = self.step.opcode;
         let uses_halves = opcode.page == Page::Indexed && !has_memory_operand(opcode.code);
@@ -86,6 +98,7 @@ impl Operands<'_> {
     }
 
     /// Reads a register or `(hl)`, by its number.
+    #[inline]
     pub fn read(&self, number: u8) -> Outcome<Bits> {
         if number != MEMORY {
             return Ok(self.get(self.register(number)));
@@ -94,6 +107,7 @@ impl Operands<'_> {
         Ok(self.loaded(0))
     }
 
+    #[inline]
     pub fn write(&mut self, number: u8, bits: Bits) -> Outcome {
         if number == MEMORY {
             self.store(0, bits);
@@ -103,6 +117,7 @@ impl Operands<'_> {
         Ok(())
     }
 
+    #[inline]
     fn require_memory_operand(&self) -> Outcome {
         if self.hl() != H {
             require(bits_of(self.step.fetches().get(2)), ADDRESS)?;
@@ -110,16 +125,19 @@ impl Operands<'_> {
         self.require_address(self.hl())
     }
 
+    #[inline]
     pub fn require_address(&self, pair: usize) -> Outcome {
         require(self.get_pair(pair), ADDRESS)
     }
 
     /// The instruction's last byte.
+    #[inline]
     pub fn immediate(&self) -> Bits {
         bits_of(self.step.fetches().last())
     }
 
     /// The instruction's last two bytes.
+    #[inline]
     pub fn immediate_word(&self) -> Bits {
         Bits::word(
             self.immediate(),
@@ -127,14 +145,17 @@ impl Operands<'_> {
         )
     }
 
+    #[inline]
     pub fn loaded(&self, index: usize) -> Bits {
         bits_of(self.step.loads().get(index))
     }
 
+    #[inline]
     pub fn loaded_word(&self) -> Bits {
         Bits::word(self.loaded(1), self.loaded(0))
     }
 
+    #[inline]
     pub fn store(&mut self, index: usize, bits: Bits) {
         if let Some(store) = self.step.stores().get(index) {
             self.memory
@@ -143,6 +164,7 @@ impl Operands<'_> {
     }
 
     /// A push writes its high byte first, and all else its low byte.
+    #[inline]
     pub fn store_word(&mut self, bits: Bits) {
         let high = usize::from(!self.step.pushes());
         self.store(high, bits.map(|bits| bits >> 8));
@@ -150,6 +172,7 @@ impl Operands<'_> {
     }
 }
 
+#[inline]
 fn bits_of(load: Option<&Load>) -> Bits {
     load.map_or(Bits::ZERO, |load| Bits::byte(load.value, load.undefined))
 }
