@@ -73,3 +73,10 @@ pub use rustrad_macros::include_picture;
 /// Takes the path of a picture or of a Tiled map, as wide as the screen, and the [options](self)
 /// `mode` and `palette`.
 pub use rustrad_macros::include_screen;
+/// Takes a path, and `once` to end the song where it would loop. `docs/sound.md` has the formats.
+///
+/// ```
+/// static THEME: rustrad::audio::Song = rustrad::assets::include_song!("examples/sound/lanterns.tune");
+/// assert!(THEME.size() < 2000);
+/// ```
+pub use rustrad_macros::include_song;

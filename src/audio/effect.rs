@@ -2,9 +2,9 @@
 
 use crate::hw::psg::{MAX_PERIOD, MAX_VOLUME};
 
-/// The mixer's bits for channel A; a set bit turns the source on.
-pub(super) const TONE: u8 = 0x01;
-pub(super) const NOISE: u8 = 0x08;
+/// The mixer's bits, for all three channels; a set bit turns the source on.
+pub(super) const TONE: u8 = 0x07;
+pub(super) const NOISE: u8 = 0x38;
 
 /// A part of an [`Effect`]: a sound whose pitch and volume move in a straight line. It lasts one
 /// frame unless [`frames`](Self::frames) says otherwise, and takes 9 bytes.

@@ -1,4 +1,5 @@
-//! Sound effects, played from the interrupt by priority.
+//! Music and sound effects, played from the interrupt. An effect borrows a channel by priority, and
+//! the song has it back afterwards. `docs/sound.md` tells how to write and import songs.
 //!
 //! ```no_run
 //! use rustrad::audio::{self, Channel, Effect, Step};
@@ -10,8 +11,10 @@
 //! ```
 
 mod effect;
+mod music;
 mod player;
 
 pub use crate::hw::psg::Channel;
 pub use effect::{Effect, Step};
+pub use music::{Song, is_music_playing, play_music, stop_music};
 pub use player::{is_playing, play, stop, stop_all, tick};

@@ -1,8 +1,9 @@
-//! Plays effects from the interrupt.
+//! Plays effects from the interrupt, and mixes them with the music.
 
 use core::cell::UnsafeCell;
 
 use super::effect::{Effect, NOISE, Step, TONE};
+use super::music;
 use crate::hw::psg::{self, Channel};
 use crate::interrupt::{Band, Tick, free};
 use crate::rt::Volatile;
@@ -13,6 +14,9 @@ struct Request {
     effect: Volatile<Option<&'static Effect>>,
 }
 
+/// Channel A's bits in the mixer.
+const FIRST_CHANNEL: u8 = 0x09;
+
 static REQUESTS: [Request; 3] = [const {
     Request {
         stop: Volatile::new(false),
@@ -20,7 +24,7 @@ static REQUESTS: [Request; 3] = [const {
     }
 }; 3];
 static HAS_REQUESTS: Volatile<bool> = Volatile::new(false);
-/// A bit for each channel that an effect is playing on.
+/// The two mixer bits of each channel that an effect is playing on.
 static BUSY: Volatile<u8> = Volatile::new(0);
 
 /// Plays `effect` on `channel` from the next frame, unless one of higher priority has it.
@@ -59,9 +63,11 @@ pub fn stop_all() {
 /// Whether an effect is playing on `channel`, or about to.
 pub fn is_playing(channel: Channel) -> bool {
     let request = &REQUESTS[channel as usize];
-    free(|| {
-        request.effect.read().is_some() || !request.stop.read() && BUSY.read() & channel.bit() != 0
-    })
+    free(|| request.effect.read().is_some() || !request.stop.read() && is_busy(channel))
+}
+
+pub(super) fn is_busy(channel: Channel) -> bool {
+    BUSY.read() & channel.bit() != 0
 }
 
 struct Voice {
@@ -73,8 +79,10 @@ struct Voice {
 
 struct Player {
     voices: [Voice; 3],
-    /// The mixer, inverted: a set bit is a source that is on.
+    /// What the effects want of the mixer: a set bit is a source that is on.
     sources: u8,
+    /// As last written, with its top two bits set; 0 if it is not known.
+    mixer: u8,
 }
 
 struct InterruptOnly(UnsafeCell<Player>);
@@ -91,9 +99,10 @@ static PLAYER: InterruptOnly = InterruptOnly(UnsafeCell::new(Player {
         }
     }; 3],
     sources: 0,
+    mixer: 0,
 }));
 
-/// The interrupt's part: call it from the handler. It plays one frame at [`Band::Line86`], and
+/// The interrupt's part: call it from the handler. It plays one frame of effects and music at [`Band::Line86`], and
 /// leaves the chip alone while there is nothing to play.
 #[inline(always)]
 pub fn tick(tick: Tick) {
@@ -103,40 +112,55 @@ pub fn tick(tick: Tick) {
 }
 
 #[inline(never)]
-fn advance(_: Tick) {
+fn advance(tick: Tick) {
     // SAFETY: a `Tick` shows that this is the interrupt, which does not nest, and nothing here
     // calls back into this function.
     let player = unsafe { &mut *PLAYER.0.get() };
     if HAS_REQUESTS.read() {
         player.take_requests();
     }
-    let busy = BUSY.read();
-    if busy == 0 {
+    let was_busy = BUSY.read() != 0;
+    if was_busy {
+        player.sound();
+    }
+    let mut borrowed = BUSY.read();
+    if player.sources & NOISE != 0 {
+        borrowed |= music::NOISE_GENERATOR;
+    }
+    let Some(song) = music::advance(tick, borrowed).or(was_busy.then_some(0)) else {
+        // Meanwhile the program may set the mixer itself.
+        player.mixer = 0;
         return;
-    }
-    let before = player.sources;
-    let (mut channel, mut bit) = (0, 1);
-    for voice in &mut player.voices {
-        if busy & bit != 0 {
-            if voice.step.frames == 0 {
-                let sources = voice.next_step(bit);
-                player.sources = player.sources & !(bit | bit << 3) | sources;
-            }
-            voice.sound(channel);
-        }
-        channel += 1;
-        bit <<= 1;
-    }
-    if player.sources != before {
-        psg::write_in_interrupt(psg::MIXER, player.sources ^ 0x3F);
+    };
+    let mixer = !(song & !borrowed | player.sources);
+    if mixer != player.mixer {
+        player.mixer = mixer;
+        psg::write_in_interrupt(psg::MIXER, mixer & 0x3F);
     }
 }
 
 impl Player {
-    #[inline(always)]
+    #[inline(never)]
+    fn sound(&mut self) {
+        let busy = BUSY.read();
+        let (mut channel, mut bits) = (0, FIRST_CHANNEL);
+        for voice in &mut self.voices {
+            if busy & bits != 0 {
+                if voice.step.frames == 0 {
+                    voice.next_step(bits);
+                    self.sources = self.sources & !bits | voice.step.sources & bits;
+                }
+                voice.sound(channel);
+            }
+            channel += 1;
+            bits <<= 1;
+        }
+    }
+
+    #[inline(never)]
     fn take_requests(&mut self) {
         HAS_REQUESTS.write(false);
-        let mut bit = 1;
+        let mut bits = FIRST_CHANNEL;
         for (voice, request) in self.voices.iter_mut().zip(&REQUESTS) {
             if request.stop.read() {
                 request.stop.write(false);
@@ -144,17 +168,22 @@ impl Player {
             }
             if let Some(effect) = request.effect.read() {
                 request.effect.write(None);
-                if effect.priority >= voice.priority {
+                if effect.priority >= voice.priority || voice.is_over() {
                     voice.begin(effect);
-                    BUSY.write(BUSY.read() | bit);
+                    BUSY.write(BUSY.read() | bits);
                 }
             }
-            bit <<= 1;
+            bits <<= 1;
         }
     }
 }
 
 impl Voice {
+    #[inline(always)]
+    fn is_over(&self) -> bool {
+        self.step.frames == 0 && self.rest.is_empty()
+    }
+
     #[inline(always)]
     fn begin(&mut self, effect: &Effect) {
         self.step.frames = 0;
@@ -162,23 +191,20 @@ impl Voice {
         self.priority = effect.priority;
     }
 
-    /// Moves to the next step, or gives up the channel. Returns the sources that `bit` now needs.
+    /// Moves to the next step, or falls silent and gives up the channel that has these mixer bits.
     #[inline(always)]
-    fn next_step(&mut self, bit: u8) -> u8 {
-        let [step, rest @ ..] = self.rest else {
-            BUSY.write(BUSY.read() & !bit);
-            self.priority = 0;
-            self.step = Step::rest();
-            return 0;
+    fn next_step(&mut self, bits: u8) {
+        let step = if let [step, rest @ ..] = self.rest {
+            self.rest = rest;
+            step
+        } else {
+            BUSY.write(BUSY.read() & !bits);
+            &const { Step::rest() }
         };
         self.step = *step;
-        self.rest = rest;
-        let mut sources = if step.sources & TONE != 0 { bit } else { 0 };
-        if step.sources & NOISE != 0 {
-            psg::write_in_interrupt(psg::NOISE, step.noise);
-            sources |= bit << 3;
+        if self.step.sources & NOISE != 0 {
+            psg::write_in_interrupt(psg::NOISE, self.step.noise);
         }
-        sources
     }
 
     #[inline(always)]

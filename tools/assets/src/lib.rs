@@ -1,4 +1,4 @@
-//! Converts pictures and maps to Amstrad CPC data. Rustrad's asset macros and `cargo cpc asset` are built on it.
+//! Converts pictures, maps and music to Amstrad CPC data. Rustrad's asset macros and `cargo cpc asset` are built on it.
 //!
 //! A [`Picture`] has a file's own colours. With a [`Palette`], its own or another, it becomes a
 //! [`Bitmap`] of pens, which is cut into frames and packed into screen bytes.
@@ -22,6 +22,7 @@ mod colour;
 mod error;
 mod file;
 mod mode;
+mod music;
 mod pack;
 mod palette;
 mod picture;
@@ -34,6 +35,7 @@ pub use colour::{Colour, Rgb};
 pub use error::{Error, Result};
 pub use file::MAX_FILE_BYTES;
 pub use mode::Mode;
+pub use music::{MAX_SONG_FRAMES, Song, SongFrame, Voice};
 pub use pack::{MAX_PACKED_BYTES, Packed};
 pub use palette::Palette;
 pub use picture::{MAX_PIXELS, MAX_SIDE, Picture};

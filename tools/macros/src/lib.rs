@@ -77,3 +77,9 @@ pub fn include_level(input: TokenStream) -> TokenStream {
 pub fn include_screen(input: TokenStream) -> TokenStream {
     or_error(assets::expand(assets::screen, input.into()))
 }
+
+/// A `.tune`, `.ym` or `.aks` file as an `audio::Song`.
+#[proc_macro]
+pub fn include_song(input: TokenStream) -> TokenStream {
+    or_error(assets::expand(assets::song, input.into()))
+}

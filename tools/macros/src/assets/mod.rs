@@ -2,6 +2,7 @@
 
 mod arguments;
 mod files;
+mod song;
 #[cfg(test)]
 mod tests;
 mod tiled;
@@ -14,6 +15,7 @@ use syn::{Error, LitStr, Result};
 
 use arguments::{Arguments, GivenPalette};
 use files::Files;
+pub use song::song;
 pub use tiled::{kinds, level};
 
 /// What `rustrad::gfx::CLEAR` is.

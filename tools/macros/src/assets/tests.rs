@@ -1,8 +1,9 @@
 //! What each misuse of an asset macro says. The `assets` tests of `rustrad` use their results.
 
+use std::fs;
 use std::path::Path;
 
-use super::{Files, Macro, animation, frames, packed, palette, picture};
+use super::{Files, Macro, animation, frames, kinds, level, packed, palette, picture, screen};
 
 #[test]
 fn each_misuse_names_its_cause_and_cure() {
@@ -31,6 +32,9 @@ fn each_misuse_names_its_cause_and_cure() {
         (animation, r#""moth.aseprite""#, "add the tag's name"),
         (animation, r#""moth.aseprite", tag = "fly""#, r#"there is no tag "fly"; the tags are ["flap"]"#),
         (animation, r#""moth.png", tag = "flap""#, "the picture has no tags"),
+        (screen, r#""moth.png", mode = 2, palette = [0]"#, "the palette has no pen for"),
+        (level, r#""../../../examples/minefield/field.tmx""#, "add an option such as `kinds = crate::kinds`"),
+        (level, r#""moth.png", scroll = sideways"#, "the scroll is `up`"),
         (packed, r#""story.txt", mode = 0"#, "this macro takes only a path"),
     ];
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/assets/files");
@@ -39,4 +43,55 @@ fn each_misuse_names_its_cause_and_cure() {
         let message = expansion.expect_err(input).to_string();
         assert!(message.contains(expected), "{input}: {message}");
     }
+}
+
+#[test]
+fn names_and_values_from_tiled_are_refused_unless_they_make_sound_rust() {
+    let example = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/minefield");
+    let root = std::env::temp_dir().join(format!("rustrad-macros-{}", std::process::id()));
+    fs::create_dir_all(&root).unwrap();
+    #[rustfmt::skip]
+    let cases: &[(Macro, &str, &str, &str, &str)] = &[
+        (kinds, "kinds.tsx", r#""mine""#, r#""X; fn evil() {}""#, r#"tile 1: "X; fn evil() {}" cannot be a name in Rust"#),
+        (kinds, "kinds.tsx", r#""mine""#, r#""self""#, r#""self" cannot be a name in Rust"#),
+        (kinds, "kinds.tsx", r#""mine""#, r#""9 lives""#, "start with a letter"),
+        (kinds, "kinds.tsx", r#""mine""#, r#""Walker""#, r#""Walker" would be `Walker` in Rust, which is taken"#),
+        (kinds, "kinds.tsx", r#""fuse""#, r#""type""#, r#""type" cannot be a name in Rust"#),
+        (kinds, "kinds.tsx", r#""fuse""#, r#""fuse: f32""#, "must end in `: u8`"),
+        (kinds, "kinds.tsx", r#""15""#, r#""-1""#, r#"tile 1: the property "fuse" is -1, which does not fit `u8`"#),
+        (kinds, "kinds.tsx", r#""bool""#, r#""string""#, r#"the property "lit" is a "string""#),
+        (kinds, "kinds.tsx", r#"height="96""#, r#"height="48""#, "the ellipse at (-42, -42) is 96x48"),
+        (kinds, "kinds.tsx", r#"x="-42""#, r#"x="-200""#, "reaches more than 127 pixels"),
+        (level, "field.tmx", r#""fuse""#, r#""fuze""#, r#"layer "objects": object 2: its kind has no property "fuze""#),
+        (level, "field.tmx", r#"value="5""#, r#"value="256""#, r#"object 2: the property "fuse" is 256"#),
+        (level, "field.tmx", r#"name="exit""#, "", "object 6: it has no class or name"),
+        (level, "field.tmx", r#""exit""#, r#""cells""#, "`CELLS` in Rust, which is taken"),
+    ];
+    for &(expander, file, old, new, expected) in cases {
+        for name in ["field.tmx", "kinds.tsx", "kinds.png", "tiles.png"] {
+            fs::copy(example.join(name), root.join(name)).unwrap();
+        }
+        fs::write(
+            root.join(file),
+            fs::read_to_string(root.join(file))
+                .unwrap()
+                .replace(old, new),
+        )
+        .unwrap();
+        let input = format!(
+            "{file:?}, {}",
+            if file == "field.tmx" {
+                "kinds = kinds"
+            } else {
+                ""
+            }
+        );
+        let expansion = expander(input.parse().unwrap(), &mut Files::under(root.clone()));
+        let message = expansion.expect_err(new).to_string();
+        assert!(
+            message.contains(file) && message.contains(expected),
+            "{new}: {message}"
+        );
+    }
+    fs::remove_dir_all(root).unwrap();
 }

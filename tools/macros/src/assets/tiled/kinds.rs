@@ -45,8 +45,8 @@ pub fn kinds(input: TokenStream, files: &mut Files) -> Result<TokenStream> {
 
         /// An object of any of the kinds, with its starting state.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        #[allow(dead_code, missing_docs)]
-        pub enum Kind { #(#names(#names)),* }
+        #[allow(dead_code)]
+        pub(crate) enum Kind { #(#names(#names)),* }
 
         impl<__G: ::rustrad::engine::Layout> ::rustrad::assets::Spawn<__G> for Kind
         where #(#names: ::rustrad::engine::Behaviour<Game = __G>),*
@@ -108,8 +108,8 @@ fn declare(kind: &Kind, taken: &mut Names) -> std::result::Result<(Ident, TokenS
     let declaration = quote! {
         /// A kind from the tile set. Its properties are its state.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        #[allow(dead_code, missing_docs)]
-        pub struct #name { #(pub #field_names: #field_types),* }
+        #[allow(dead_code)]
+        pub(crate) struct #name { #(pub #field_names: #field_types),* }
 
         #[allow(dead_code)]
         impl #name {

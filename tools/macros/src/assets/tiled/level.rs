@@ -174,7 +174,7 @@ fn objects(level: &Level, arguments: &Arguments) -> rustrad_assets::Result<Optio
     );
     Ok(Some(quote! {
         /// The objects, in the order that the scroll reaches them.
-        pub static OBJECTS: [::rustrad::assets::Placement<#kinds::Kind>; #count] = [#(#placements),*];
+        pub(crate) static OBJECTS: [::rustrad::assets::Placement<#kinds::Kind>; #count] = [#(#placements),*];
     }))
 }
 

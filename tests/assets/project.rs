@@ -1,0 +1,137 @@
+//! A user's project with assets of its own, built for the CPC and run.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use rustrad_build::Build;
+use rustrad_harness::{Cpc, Model};
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+const PROGRAM: &str = r#"#![no_std]
+#![no_main]
+#![forbid(unsafe_code)]
+use rustrad::assets::{Packed, include_packed, include_palette, include_screen};
+use rustrad::gfx::{Mode1, Screen};
+
+static TEXT: Packed<5> = include_packed!("données/a \"text\".txt");
+static PICTURE: Packed<0x4000> = include_screen!("données/screen.png", mode = 1);
+
+#[rustrad::entry]
+fn main() -> ! {
+    rustrad::hw::gate_array::set_palette(&include_palette!("données/screen.png", mode = 1));
+    Screen::<Mode1>::single().unpack(&PICTURE);
+    let mut text = [0; 5];
+    TEXT.unpack(&mut text);
+    rustrad::debug::write_bytes(&text);
+    rustrad::debug::exit(0)
+}
+"#;
+
+fn project(name: &str, program: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR"))
+        .join("asset projects")
+        .join(name);
+    fs::create_dir_all(folder.join("src")).unwrap();
+    fs::create_dir_all(folder.join("données")).unwrap();
+    let manifest = format!(
+        "[package]\nname = '{name}'\nedition = '2024'\n[dependencies]\nrustrad.path = {ROOT:?}\n[workspace]\n"
+    );
+    fs::write(folder.join("Cargo.toml"), manifest).unwrap();
+    fs::copy(
+        Path::new(ROOT).join("Cargo.lock"),
+        folder.join("Cargo.lock"),
+    )
+    .unwrap();
+    fs::write(folder.join("src/main.rs"), program).unwrap();
+    folder
+}
+
+fn build(folder: &Path) -> Result<rustrad_build::Program, rustrad_build::Error> {
+    Build::new(folder)
+        .target_dir(Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("cpc"))
+        .build()
+}
+
+/// Red, with a white diagonal from `(x, 0)`. It is left uncompressed, so it is larger than the CPC's memory.
+fn screen_png(x: usize) -> Vec<u8> {
+    let pixel = |at: usize| {
+        if at % 320 == x + at / 320 {
+            [255; 3]
+        } else {
+            [255, 0, 0]
+        }
+    };
+    let data: Vec<u8> = (0..320 * 200).flat_map(pixel).collect();
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, 320, 200);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_compression(png::Compression::NoCompression);
+    encoder
+        .write_header()
+        .unwrap()
+        .write_image_data(&data)
+        .unwrap();
+    file
+}
+
+#[test]
+fn the_program_follows_each_change_to_its_files() -> rustrad_harness::Result<()> {
+    let folder = project("changing-assets", PROGRAM);
+    let mut on_disc = (None, None);
+    for (text, x) in [("first", 3), ("first", 100), ("again", 100)] {
+        if on_disc.0.replace(text) != Some(text) {
+            fs::write(folder.join("données/a \"text\".txt"), text).unwrap();
+        }
+        if on_disc.1.replace(x) != Some(x) {
+            fs::write(folder.join("données/screen.png"), screen_png(x)).unwrap();
+        }
+        let mut cpc = Cpc::boot(&build(&folder).unwrap(), Model::Cpc464)?;
+        cpc.run_to_exit()?;
+        assert_eq!(cpc.output_text(), text);
+        let shown = cpc.screen().standard_area();
+        let white: Vec<usize> = (0..640 * 200)
+            .step_by(2)
+            .filter(|&at| shown.colour(at % 640, at / 640) != 6)
+            .collect();
+        assert!(
+            white
+                .into_iter()
+                .eq((0..200).map(|y| 640 * y + 2 * (x + y)))
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn a_kind_with_no_behaviour_gets_the_function_to_paste() {
+    let kinds = format!("{ROOT}/examples/minefield/kinds.tsx");
+    let program = format!(
+        "#![no_std]\n#![no_main]\nrustrad::assets::include_kinds!({kinds:?});\nstruct Field;\n\
+         rustrad::objects! {{ impl Objects for Field {{ class All[9] {{ Walker, Mine, Spikes, Shrapnel }} }} }}\n\
+         #[rustrad::entry]\nfn main() -> ! {{ rustrad::debug::exit(0) }}\n"
+    );
+    let message = build(&project("no-behaviour", &program))
+        .err()
+        .expect("it must not build")
+        .to_string();
+    assert!(
+        message.contains("the kind `Mine` from Tiled has no behaviour"),
+        "{message}"
+    );
+
+    let is_pasted = |line: &&str| {
+        [
+            "impl rustrad::assets::Update for",
+            "fn update(me: &mut rustrad",
+        ]
+        .iter()
+        .any(|start| line.starts_with(start))
+    };
+    let pasted: Vec<&str> = message.lines().map(str::trim).filter(is_pasted).collect();
+    let pasted: String = pasted
+        .chunks(2)
+        .map(|lines| lines.concat() + "}\n")
+        .collect();
+    build(&project("no-behaviour", &(program + &pasted))).unwrap();
+}
