@@ -1,0 +1,25 @@
+; __bank_copy: copy bytes while a bank of the 6128 covers &4000 to &7FFF.
+; In:         HL source, DE destination, C count (1..=64), A the bank's byte for the Gate Array
+; Clobbers:   BC, DE, HL, flags
+; Interrupts: must be off. The stack may lie under the bank, so it is not used meanwhile
+; Cost:       6 NOPs a byte, and 29 with the call
+    .section .text.below_banks
+    .global __bank_copy
+    .func __bank_copy
+    ld b,&7F
+    out (c),a
+    ld b,0
+    ldir
+    ld bc,&7FC0
+    out (c),c
+    ret
+    .endfunc
+
+; Bytes on their way to or from main memory that the bank covers.
+    .global __bank_buffer
+    .global __smc_begin_bank_buffer
+    .global __smc_end_bank_buffer
+__smc_begin_bank_buffer:
+__bank_buffer:
+    .space 64
+__smc_end_bank_buffer:

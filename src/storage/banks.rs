@@ -1,0 +1,136 @@
+//! The second 64 KB of a 6128, or of a memory expansion.
+
+use crate::{interrupt, z80_asm, z80_global_asm};
+
+z80_global_asm!(include_str!("../../asm/bank_copy.asm"));
+
+/// The size of `__bank_buffer`, and so the most that is copied while interrupts are off.
+const PIECE: usize = 64;
+/// Where a bank appears, and its size.
+const WINDOW: usize = 0x4000;
+/// For the Gate Array: the first extra bank in the window.
+const FIRST_BANK: u8 = 0xC4;
+const NO_BANK: u8 = 0xC0;
+
+/// Proof that the machine has an extra 64 KB. It is one run of bytes, addressed from 0, that data
+/// is copied to and from; an address past the end wraps round.
+///
+/// No reference ever points into a bank, so the program may lie anywhere and interrupts stay on.
+/// A copy holds them off for up to 14 lines at a time, which shows in a raster split.
+///
+/// ```no_run
+/// use rustrad::storage::Banks;
+///
+/// let mut level = [0; 2000];
+/// if let Some(banks) = Banks::detect() {
+///     banks.write(30_000, &level);
+///     banks.read(30_000, &mut level);
+/// }
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Banks(());
+
+impl Banks {
+    /// Looks for the extra memory, and leaves all memory as it was.
+    pub fn detect() -> Option<Self> {
+        // SAFETY: with interrupts off, it changes and restores the last byte of memory, in the
+        // screen and in the bank that &C1 puts over the screen.
+        interrupt::free(|| unsafe {
+            let seen: u8;
+            z80_asm!(
+                "ld hl,&FFFF",
+                "ld d,(hl)",
+                "ld (hl),0",
+                "ld bc,&7FC1",
+                "out (c),c",
+                "ld e,(hl)",
+                "ld (hl),c",
+                "dec c",
+                "out (c),c",
+                "ld a,(hl)",
+                "inc c",
+                "out (c),c",
+                "ld (hl),e",
+                "dec c",
+                "out (c),c",
+                "ld (hl),d",
+                out("a") seen,
+                out("bc") _,
+                out("de") _,
+                out("hl") _,
+            );
+            (seen == 0).then_some(Self(()))
+        })
+    }
+
+    /// Fills `buffer` from the extra memory.
+    pub fn read(self, address: u16, buffer: &mut [u8]) {
+        // SAFETY: the buffer is borrowed for writing.
+        unsafe { copy(address, buffer.as_mut_ptr(), buffer.len(), false) }
+    }
+
+    /// Copies `bytes` into the extra memory.
+    pub fn write(self, address: u16, bytes: &[u8]) {
+        // SAFETY: a copy to the banks only reads main memory.
+        unsafe { copy(address, bytes.as_ptr().cast_mut(), bytes.len(), true) }
+    }
+}
+
+/// # Safety
+/// The banks must exist, and `main` must be `length` bytes to read, or unless `to_bank` to write.
+#[inline(never)]
+unsafe fn copy(mut address: u16, mut main: *mut u8, mut length: usize, to_bank: bool) {
+    while length != 0 {
+        let offset = usize::from(address) % WINDOW;
+        let count = length.min(PIECE).min(WINDOW - offset);
+        let bank = FIRST_BANK + (address >> 14) as u8;
+        let banked = core::ptr::without_provenance_mut(WINDOW + offset);
+        let is_covered = (WINDOW - PIECE..2 * WINDOW).contains(&main.addr());
+        let buffer = buffer();
+        // SAFETY: each copy has `count` bytes of the bank or of the buffer on one side, and on the
+        // other main memory that is in view. Nothing else runs meanwhile.
+        interrupt::free(|| unsafe {
+            let count = count as u8;
+            match (to_bank, is_covered) {
+                (true, false) => copy_with(bank, main, banked, count),
+                (false, false) => copy_with(bank, banked, main, count),
+                (true, true) => {
+                    copy_with(NO_BANK, main, buffer, count);
+                    copy_with(bank, buffer, banked, count);
+                }
+                (false, true) => {
+                    copy_with(bank, banked, buffer, count);
+                    copy_with(NO_BANK, buffer, main, count);
+                }
+            }
+        });
+        address = address.wrapping_add(count as u16);
+        main = main.wrapping_add(count);
+        length -= count;
+    }
+}
+
+/// # Safety
+/// As `bank_copy.asm` says.
+#[inline(always)]
+unsafe fn copy_with(bank: u8, from: *const u8, to: *mut u8, count: u8) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        z80_asm!(
+            "call __bank_copy",
+            in("a") bank,
+            inout("hl") from => _,
+            inout("de") to => _,
+            inout("c") count => _,
+            out("b") _,
+        );
+    }
+}
+
+#[inline(always)]
+fn buffer() -> *mut u8 {
+    let address: *mut u8;
+    // SAFETY: it only names an address.
+    unsafe { z80_asm!("ld hl,__bank_buffer", out("hl") address, options(pure, nomem)) };
+    address
+}

@@ -1,0 +1,170 @@
+//! The µPD765 disc controller: sectors by number, with retries.
+
+use crate::storage::{Error, Result};
+use crate::{frame, interrupt, z80_asm};
+
+pub(super) const SECTOR_BYTES: usize = 512;
+const SECTORS_IN_TRACK: u16 = 9;
+/// The data format numbers its sectors from here.
+const FIRST_ID: u8 = 0xC1;
+
+const SPIN_UP_FRAMES: u8 = 50;
+/// 80 tracks take a second.
+const SEEK_FRAMES: u8 = 100;
+const TRIES: u8 = 5;
+
+const SPECIFY: u8 = 0x03;
+const RECALIBRATE: u8 = 0x07;
+const SENSE_INTERRUPT: u8 = 0x08;
+const SEEK: u8 = 0x0F;
+const WRITE: u8 = 0x45;
+const READ: u8 = 0x46;
+
+/// In the first result byte.
+const NOT_READY: u8 = 0x08;
+const SEEK_ENDED: u8 = 0x20;
+/// In the second.
+const NOT_WRITABLE: u8 = 0x02;
+/// A CPC cannot end a transfer in the proper way, so every good one reports this.
+const END_OF_TRACK: u8 = 0x80;
+
+/// A disc drive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Drive {
+    /// The built-in one.
+    A,
+    /// The second.
+    B,
+}
+
+/// A drive whose motor is on, and a sector in memory.
+pub(super) struct Controller {
+    pub drive: Drive,
+    /// Where the head is, if that is known.
+    track: Option<u8>,
+    pub sector: [u8; SECTOR_BYTES],
+}
+
+impl Controller {
+    pub fn new(drive: Drive) -> Self {
+        Self {
+            drive,
+            track: None,
+            sector: [0; SECTOR_BYTES],
+        }
+    }
+
+    pub fn start(&mut self) -> Result<()> {
+        if !is_idle() {
+            return Err(Error::NoController);
+        }
+        set_motor(true);
+        // A 12 ms step, which a 3-inch drive needs, and no DMA.
+        self.command(&[SPECIFY, 0xA1, 0x03]);
+        (0..SPIN_UP_FRAMES).for_each(|_| frame::wait());
+        Ok(())
+    }
+
+    pub fn select(&mut self, drive: Drive) {
+        (self.drive, self.track) = (drive, None);
+    }
+
+    /// Reads a sector, counted from the start of the disc.
+    pub fn read(&mut self, number: u16) -> Result<()> {
+        self.transfer(READ, number)
+    }
+
+    pub fn write(&mut self, number: u16) -> Result<()> {
+        self.transfer(WRITE, number)
+    }
+
+    #[inline(never)]
+    fn transfer(&mut self, command: u8, number: u16) -> Result<()> {
+        let track = (number / SECTORS_IN_TRACK) as u8;
+        let id = FIRST_ID + (number % SECTORS_IN_TRACK) as u8;
+        let drive = self.drive as u8;
+        for _ in 0..TRIES {
+            if self.track.is_none() {
+                // One recalibration gives up after 77 steps.
+                self.move_head(&[RECALIBRATE, drive])?;
+                self.move_head(&[RECALIBRATE, drive])?;
+            }
+            if self.track != Some(track) {
+                self.move_head(&[SEEK, drive, track])?;
+            }
+            match self.command(&[command, drive, track, 0, id, 2, id, 0x2A, 0xFF]) {
+                [first, ..] if first & NOT_READY != 0 => return Err(Error::NoDisc),
+                [_, END_OF_TRACK, 0] => {
+                    self.track = Some(track);
+                    return Ok(());
+                }
+                [_, second, _] if second & NOT_WRITABLE != 0 => return Err(Error::Protected),
+                // The head may be off its track.
+                _ => self.track = None,
+            }
+        }
+        Err(Error::Damaged)
+    }
+
+    #[inline(never)]
+    fn move_head(&mut self, command: &[u8]) -> Result<()> {
+        self.command(command);
+        for _ in 0..SEEK_FRAMES {
+            let [status, ..] = self.command(&[SENSE_INTERRUPT]);
+            // After the last step, this lets the head settle.
+            frame::wait();
+            if status & (SEEK_ENDED | 3) == SEEK_ENDED | self.drive as u8 {
+                return Ok(());
+            }
+        }
+        Err(Error::NoDisc)
+    }
+
+    /// Returns the first three results, for a command that has them.
+    #[inline(never)]
+    fn command(&mut self, command: &[u8]) -> [u8; 3] {
+        if !is_idle() {
+            return [NOT_READY, 0, 0];
+        }
+        let mut packet = [0; 9];
+        let bytes = packet.iter_mut().zip(command);
+        let length = bytes.map(|(place, byte)| *place = *byte).count() as u8;
+        let sector = self.sector.as_mut_ptr();
+        // SAFETY: the packet has room for all results, and the commands above move at most one
+        // sector of 512 bytes.
+        interrupt::free(|| unsafe {
+            z80_asm!(
+                include_str!("../../../asm/disc_command.asm"),
+                inout("hl") packet.as_mut_ptr() => _,
+                inout("d") length => _,
+                in("ix") sector,
+                out("a") _,
+                out("bc") _,
+                out("e") _,
+                options(stack = 4),
+            );
+        });
+        [packet[0], packet[1], packet[2]]
+    }
+}
+
+impl Drop for Controller {
+    fn drop(&mut self) {
+        set_motor(false);
+    }
+}
+
+/// With no controller the port reads as all ones, or on a Plus as the last opcode.
+fn is_idle() -> bool {
+    let status: u8;
+    // SAFETY: the port selects only the controller's status.
+    unsafe { z80_asm!("ld bc,&FB7E", "in a,(c)", out("a") status, out("bc") _, options(nomem)) };
+    status & 0xF0 == 0x80
+}
+
+fn set_motor(on: bool) {
+    // SAFETY: the port selects only the motors.
+    unsafe {
+        z80_asm!("ld bc,&FA7E", "out (c),a", in("a") u8::from(on), out("bc") _, options(nomem))
+    };
+}
