@@ -9,11 +9,13 @@ extern crate std;
 pub mod assets;
 pub mod audio;
 pub mod debug;
+pub mod ecosystem;
 pub mod engine;
 pub mod gfx;
 pub mod hw;
 pub mod input;
 mod rt;
+pub mod storage;
 
 pub use rt::{frame, interrupt};
 

@@ -17,7 +17,7 @@ pub struct Canvas<'a, F: Format> {
     screen: PhantomData<&'a mut F>,
 }
 
-impl<F: Format> Canvas<'_, F> {
+impl<'a, F: Format> Canvas<'a, F> {
     /// `origin` must be on line 0 of a row, in a bank that the memory map gives to a screen.
     pub(super) fn at(origin: u16, top: u8, height: u8) -> Self {
         TARGET.origin.write(origin);
@@ -44,6 +44,20 @@ impl<F: Format> Canvas<'_, F> {
     pub fn window(self, top: u8, height: u8) -> Self {
         narrow(top, height);
         self
+    }
+
+    /// The same lines, to draw on in another mode, for a screen with [`Splits`](super::Splits).
+    #[must_use]
+    pub fn in_mode<Other: Format>(self) -> Canvas<'a, Other> {
+        const {
+            assert!(
+                Other::WIDTH_BYTES == F::WIDTH_BYTES,
+                "all parts of a screen have the same width in bytes"
+            );
+        }
+        Canvas {
+            screen: PhantomData,
+        }
     }
 
     /// Draws on a [`window`](Self::window), and keeps this canvas.

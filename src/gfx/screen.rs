@@ -120,8 +120,7 @@ impl<F: Format> Screen<F> {
     /// With interrupts on, it waits while the beam is near the top of the picture, where CRTC
     /// types disagree on the effect.
     pub fn flip(&mut self) {
-        interrupt::leave_band(interrupt::Band::Line294);
-        crtc::set_start(crtc::start_for(self.bank));
+        show(self.bank);
         self.bank ^= self.other;
     }
 }
@@ -154,7 +153,13 @@ pub(super) fn set_up<F: Format>(rows: u8) {
     // A type 2 CRTC loses VSYNC if HSYNC, which lasts 14, reaches the end of the line.
     crtc::write(Register::HorizontalSync, (26 + characters / 2).min(49));
     set_rows::<F>(rows);
-    crtc::set_start(crtc::start_for(FIRST_BANK));
+    show(FIRST_BANK);
+}
+
+#[inline(never)]
+fn show(bank: u16) {
+    interrupt::leave_band(interrupt::Band::Line294);
+    crtc::set_start(crtc::start_for(bank & 0xC000));
 }
 
 fn set_rows<F: Format>(rows: u8) {

@@ -87,12 +87,12 @@ impl Key {
     }
 
     #[inline]
-    pub(super) const fn row(self) -> u8 {
+    pub(crate) const fn row(self) -> u8 {
         self as u8 >> 3
     }
 
     #[inline]
-    pub(super) const fn mask(self) -> u8 {
+    pub(crate) const fn mask(self) -> u8 {
         1 << (self as u8 & 7)
     }
 }

@@ -23,6 +23,8 @@ use core::marker::PhantomData;
 use core::mem::transmute;
 use core::ptr::NonNull;
 
+#[cfg(all(cpc, feature = "critical-section"))]
+pub(crate) use super::mask::Hold;
 pub use super::mask::free;
 pub(crate) use super::mask::{STATE, State, uninterrupted};
 use super::mask::{disable, enable};

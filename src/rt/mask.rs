@@ -72,13 +72,14 @@ pub fn free<R>(section: impl FnOnce() -> R) -> R {
     section()
 }
 
+/// Keeps interrupts off until it is dropped. It holds the state to go back to.
 #[cfg(cpc)]
-struct Hold(State);
+pub(crate) struct Hold(pub State);
 
 #[cfg(cpc)]
 impl Hold {
     #[inline(always)]
-    fn new() -> Self {
+    pub fn new() -> Self {
         let before = STATE.get();
         if before == State::On {
             disable();

@@ -15,7 +15,9 @@ crate::z80_global_asm!(include_str!("../../asm/start.asm"), main = sym __rustrad
 macro_rules! __entry {
     ($main:ident, $tests:ident) => {
         const _: () = {
-            #[unsafe(export_name = "__rustrad_main")]
+            // Under `cargo cpc test` the program starts in the test runner.
+            #[cfg_attr(not(test), unsafe(export_name = "__rustrad_main"))]
+            #[allow(dead_code)]
             fn entry() -> ! {
                 $main()
             }

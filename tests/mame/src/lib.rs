@@ -29,6 +29,12 @@ const BOOT_FRAMES: u32 = 100;
 /// Stops a MAME that no longer calls the script. A working one is never near it.
 const WATCHDOG: Duration = Duration::from_secs(900);
 
+/// The colour number that MAME shows for one. On the classic models it draws lime (21) as pastel
+/// green (22), as BASIC's `BORDER 21` shows, so pass both pictures of a comparison through this.
+pub fn as_shown(colour: u8) -> u8 {
+    if colour == 21 { 22 } else { colour }
+}
+
 /// A machine that MAME emulates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Machine {

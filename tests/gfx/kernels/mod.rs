@@ -1,0 +1,8 @@
+//! The kernels of `asm/gfx/`, assembled from their text for random sizes and run without Rust.
+
+mod compiled;
+mod cost;
+mod fills;
+mod rig;
+mod sprites;
+mod tiles;

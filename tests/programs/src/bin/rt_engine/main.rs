@@ -1,0 +1,58 @@
+//! The cases that `tests/runtime` runs on the engine. A test picks one by writing a letter to `CASE`
+//! before the program starts.
+
+#![no_std]
+#![no_main]
+
+mod flow;
+mod maths;
+mod objects;
+
+use rustrad::debug;
+use rustrad::engine::{Behaviour, Flag, Object, Objects, World};
+use rustrad::interrupt::Shared;
+
+#[unsafe(no_mangle)]
+static CASE: Shared<u8> = Shared::new(b'o');
+
+#[rustrad::entry]
+fn main() -> ! {
+    match CASE.get() {
+        b'f' => flow::run(),
+        b'm' => maths::results(debug::write_bytes),
+        b'o' => objects::Trial::new().run(40, debug::write_bytes),
+        _ => write_records(),
+    }
+    debug::exit(0)
+}
+
+struct Plain;
+
+#[derive(Clone, Copy)]
+struct Full([u8; 7]);
+
+rustrad::objects! {
+    impl Objects for Plain {
+        class Pair[2] { Full }
+    }
+}
+
+impl Behaviour for Full {
+    fn update(me: &mut Object<Self>, _: &mut World<Plain>) {
+        me.state.0[6] += 1;
+    }
+}
+
+/// Fills two records, and writes where each is.
+fn write_records() {
+    let mut objects = Objects::new(Plain);
+    for flag in [Flag::FacingRight, Flag::Hidden] {
+        let handle = objects.spawn(Full(*b"abcdefg"), 0x0102, -2).unwrap();
+        let object = &mut objects[handle];
+        object.frame = 0x0304;
+        object.set(flag, true);
+        object.set(Flag::Dying, flag == Flag::Hidden);
+        debug::write_bytes(&(&raw const *object).expose_provenance().to_le_bytes());
+    }
+    objects.update();
+}

@@ -1,0 +1,179 @@
+//! Colliders against brute force, point by point.
+
+use rustrad::engine::{Collider, Random, Shape};
+
+#[derive(Clone, Copy, Debug)]
+enum Figure {
+    Rect {
+        x: i64,
+        y: i64,
+        width: i64,
+        height: i64,
+    },
+    Circle {
+        x: i64,
+        y: i64,
+        radius: i64,
+    },
+}
+
+impl Figure {
+    /// A figure whose box lies within `reach` of the origin.
+    fn random(random: &mut Random, reach: u8) -> Self {
+        let size = |random: &mut Random| 1 + i64::from(random.below(reach));
+        let start = |random: &mut Random, length: i64| {
+            i64::from(random.below(2 * reach + 1 - length as u8)) - i64::from(reach) - 1
+        };
+        if random.below(2) == 0 {
+            let (width, height) = (size(random), size(random));
+            let (x, y) = (start(random, width), start(random, height));
+            Self::Rect {
+                x,
+                y,
+                width,
+                height,
+            }
+        } else {
+            let radius = size(random);
+            let (x, y) = (
+                start(random, 2 * radius) + radius,
+                start(random, 2 * radius) + radius,
+            );
+            Self::Circle { x, y, radius }
+        }
+    }
+
+    fn shape(self) -> Shape {
+        match self {
+            Self::Rect {
+                x,
+                y,
+                width,
+                height,
+            } => Shape::rect(x as i8, y as i8, width as u8, height as u8),
+            Self::Circle { x, y, radius } => Shape::circle(x as i8, y as i8, radius as u8),
+        }
+    }
+
+    fn moved(mut self, (dx, dy): (i16, i16)) -> Self {
+        let (Self::Rect { x, y, .. } | Self::Circle { x, y, .. }) = &mut self;
+        (*x, *y) = (*x + i64::from(dx), *y + i64::from(dy));
+        self
+    }
+
+    fn overlaps(self, other: Self) -> bool {
+        let points = |x, y, width, height| {
+            (x..x + width).flat_map(move |x| (y..y + height).map(move |y| (x, y)))
+        };
+        let near = |(px, py): (i64, i64), x: i64, y: i64, radius: i64| {
+            (px - x).pow(2) + (py - y).pow(2) < radius.pow(2)
+        };
+        match (self, other) {
+            (
+                Self::Rect {
+                    x,
+                    y,
+                    width,
+                    height,
+                },
+                Self::Rect {
+                    x: left,
+                    y: top,
+                    width: across,
+                    height: down,
+                },
+            ) => points(x, y, width, height)
+                .any(|(x, y)| (left..left + across).contains(&x) && (top..top + down).contains(&y)),
+            (
+                Self::Rect {
+                    x,
+                    y,
+                    width,
+                    height,
+                },
+                Self::Circle {
+                    x: cx,
+                    y: cy,
+                    radius,
+                },
+            ) => points(x, y, width + 1, height + 1).any(|point| near(point, cx, cy, radius)),
+            (
+                Self::Circle { x, y, radius },
+                Self::Circle {
+                    x: cx,
+                    y: cy,
+                    radius: more,
+                },
+            ) => near((x, y), cx, cy, radius + more),
+            (Self::Circle { .. }, Self::Rect { .. }) => other.overlaps(self),
+        }
+    }
+}
+
+fn random_collider(random: &mut Random, reach: u8) -> (Vec<Figure>, Collider) {
+    let figures = Vec::from_iter((0..random.below(4)).map(|_| Figure::random(random, reach)));
+    let collider = match figures[..] {
+        [
+            Figure::Rect {
+                x,
+                y,
+                width,
+                height,
+            },
+        ] => Collider::rect(x as i8, y as i8, width as u8, height as u8),
+        _ => Collider::of(Vec::from_iter(figures.iter().map(|it| it.shape())).leak()),
+    };
+    (figures, collider)
+}
+
+#[test]
+fn colliders_overlap_exactly_where_their_figures_do() {
+    let mut random = Random::new(21);
+    let mut hits = 0;
+    for round in 0..3000 {
+        let reach = if round % 10 == 0 { 127 } else { 6 };
+        let (own, collider) = random_collider(&mut random, reach);
+        let (others, other) = random_collider(&mut random, reach);
+        // Near the origin, off screen, and where a position wraps.
+        let base = [0, -300, i16::MAX][round % 3];
+        for _ in 0..8 {
+            let [x, y, other_x, other_y] = [(); 4].map(|()| {
+                base.wrapping_add(random.below(2 * reach).into())
+                    .wrapping_sub(reach.into())
+            });
+            let (at, other_at) = ((x, y), (other_x, other_y));
+            let expected = own.iter().any(|own| {
+                others
+                    .iter()
+                    .any(|other| own.moved(at).overlaps(other.moved(other_at)))
+            });
+            assert_eq!(
+                collider.overlaps(at, &other, other_at),
+                expected,
+                "{own:?} at {at:?}, {others:?} at {other_at:?}"
+            );
+            hits += u32::from(expected);
+        }
+    }
+    assert!(hits > 2000, "{hits}");
+}
+
+#[test]
+fn a_box_touches_exactly_the_tiles_that_its_points_lie_in() {
+    let collider = Collider::rect(-3, 2, 9, 8);
+    for (x, y) in (-20..20).flat_map(|x| (-20..20).map(move |y| (x, y))) {
+        let mut touched = Vec::new();
+        assert!(!collider.touches_tile::<4, 8>((x, y), |column, row| {
+            touched.push((row, column));
+            false
+        }));
+        let points = (y + 2..y + 10).flat_map(|y| (x - 3..x + 6).map(move |x| (x, y)));
+        let mut expected =
+            Vec::from_iter(points.map(|(x, y): (i16, i16)| (y.div_euclid(8), x.div_euclid(4))));
+        expected.sort_unstable();
+        expected.dedup();
+        assert_eq!(touched, expected);
+    }
+    assert!(collider.touches_tile::<4, 8>((i16::MAX, i16::MIN), |_, _| true));
+    assert!(!Collider::NONE.touches_tile::<4, 8>((0, 0), |_, _| true));
+}

@@ -1,0 +1,127 @@
+//! The runtime's and the engine's examples.
+
+use rustrad_harness::{Cpc, Interrupts, Key, Model, Result, build_example};
+
+fn boot(example: &str) -> Result<Cpc> {
+    Cpc::boot(&build_example(example)?, Model::Cpc464)
+}
+
+#[test]
+fn hello_and_inline_asm_print_their_results() -> Result<()> {
+    for (example, expected) in [
+        ("hello", "1 + 2 + .. + 100 = 5050\n"),
+        ("inline_asm", "20 7"),
+    ] {
+        let mut cpc = boot(example)?;
+        assert_eq!(cpc.run_to_exit()?, 0);
+        assert_eq!(cpc.output_text(), expected);
+    }
+    Ok(())
+}
+
+#[test]
+fn interrupt_paints_a_band_for_each_interrupt() -> Result<()> {
+    let mut cpc = boot("interrupt")?;
+    for expected in [[1, 5, 16, 15, 25], [5, 16, 15, 25, 11]] {
+        cpc.run_frames(20)?;
+        let picture = cpc.screen().standard_area();
+        assert_eq!(
+            [30, 38, 90, 142, 196].map(|line| picture.colour(320, line)),
+            expected
+        );
+    }
+    assert_eq!(cpc.late_frames(), 0);
+    Ok(())
+}
+
+#[test]
+fn input_draws_and_names_keys() -> Result<()> {
+    let mut cpc = boot("input")?;
+    cpc.run_frames(10)?;
+    cpc.hold(Key::P).hold(Key::Q).run_frames(30)?;
+    cpc.release_all().tap(Key::Space)?;
+    cpc.hold(Key::JoyDown).run_frames(60)?;
+    cpc.release_all().run_frames(4)?;
+    cpc.assert_screen("tests/runtime/frames/input.png");
+    Ok(())
+}
+
+#[test]
+fn sound_plays_and_stops_its_music() -> Result<()> {
+    let mut cpc = boot("sound")?;
+    cpc.run_frames(30)?;
+    assert_ne!(cpc.psg_registers()[8..11], [0; 3]);
+    cpc.tap(Key::M)?;
+    assert_eq!(cpc.psg_registers()[8..11], [0; 3]);
+    cpc.tap(Key::Digit2)?;
+    assert_eq!(
+        [6, 7].map(|register| cpc.psg_registers()[register]),
+        [28, 0b11_0111]
+    );
+    Ok(())
+}
+
+#[test]
+fn the_heap_survives_an_allocating_interrupt_after_every_instruction() -> Result<()> {
+    let mut cpc = boot("heap")?;
+    cpc.set_picture(false).run_until_mark(1)?;
+    cpc.set_interrupts(Interrupts::Everywhere)
+        .run_until_mark(2)?;
+    cpc.set_interrupts(Interrupts::Hardware).run_to_exit()?;
+    let output = cpc.output_text();
+    let sizes = output
+        .strip_prefix("2 3 5 7 11 13 17 19 23 29 31 37 41 43 47 53 59 ")
+        .unwrap();
+    let sizes = Vec::from_iter(
+        sizes
+            .split_terminator("K ")
+            .map(|it| it.parse::<u8>().unwrap()),
+    );
+    assert!(
+        sizes[0] == sizes[1] && (40..47).contains(&sizes[0]),
+        "{output}"
+    );
+    Ok(())
+}
+
+/// The `x` and `y` of each live record in the first of these slots.
+fn positions(cpc: &Cpc, slots: std::ops::Range<u16>) -> Result<Vec<[i16; 2]>> {
+    let table = cpc.address_of("OBJECTS")?;
+    let records = slots.map(|slot| table + 16 * slot);
+    records
+        .filter(|record| cpc.peek(record + 6) & 0x80 != 0)
+        .map(|record| cpc.read(record))
+        .collect()
+}
+
+#[test]
+fn catch_is_played_from_its_title_to_its_score_table() -> Result<()> {
+    let mut cpc = boot("catch")?;
+    cpc.run_frames(15)?;
+    cpc.tap(Key::Space)?;
+    // Steer under the lowest star for a level and a half, then stand in a corner and lose.
+    for frame in 0..1100 {
+        let lowest = positions(&cpc, 2..6)?.into_iter().max_by_key(|&[_, y]| y);
+        cpc.release_all();
+        if let (Some([star, _]), [[basket, _]]) = (lowest, &positions(&cpc, 0..1)?[..]) {
+            match star - basket {
+                ..3 => cpc.hold(Key::JoyLeft),
+                7.. => cpc.hold(Key::JoyRight),
+                _ => &mut cpc,
+            };
+        }
+        cpc.run_frames(1)?;
+        if frame == 400 {
+            cpc.assert_screen("tests/runtime/frames/catch-play.png");
+        }
+    }
+    cpc.release_all().hold(Key::O).run_frames(600)?;
+    cpc.release_all();
+    for key in [Key::C, Key::P, Key::C, Key::Return] {
+        cpc.tap(key)?;
+    }
+    cpc.run_frames(10)?;
+    cpc.assert_screen("tests/runtime/frames/catch-scores.png");
+    assert_eq!(cpc.late_frames(), 0);
+    Ok(())
+}

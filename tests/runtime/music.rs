@@ -1,0 +1,171 @@
+//! The music player, against the register dump that each song was packed from.
+
+use rustrad::engine::Random;
+use rustrad_assets::{Song, SongFrame};
+use rustrad_harness::{Cpc, Result};
+
+use crate::effects::{BANG, BANGING, SWEEP, SWEEPING, sound};
+use crate::{Case, boot};
+
+const STOP_MUSIC: u8 = 0x04;
+const PLAY_MUSIC: u8 = 0x08;
+const LANTERNS: &str = "examples/sound/lanterns.tune";
+
+fn loaded(song: &Song) -> Result<Cpc> {
+    let mut cpc = boot(Case::Effects)?;
+    cpc.write_bytes(0x4000, &song.pack().unwrap())?;
+    cpc.set_picture(false).watch_psg().run_frames(3)?;
+    Ok(cpc)
+}
+
+/// Gives a command, and returns what can be heard in the next frame.
+fn listen(cpc: &mut Cpc, command: u8) -> Result<SongFrame> {
+    cpc.write("COMMAND", command)?;
+    cpc.run_frames(1)?;
+    let shape = cpc
+        .take_psg_writes()
+        .iter()
+        .rfind(|it| it.register == 13)
+        .map(|it| it.value);
+    Ok(SongFrame::from_registers(
+        *cpc.psg_registers().first_chunk().unwrap(),
+        shape,
+    ))
+}
+
+/// Once through, and then round the loop for ever.
+fn performance(song: &Song) -> impl Iterator<Item = SongFrame> {
+    let looped = &song.frames()[song.loop_frame().unwrap()..];
+    song.frames().iter().chain(looped.iter().cycle()).copied()
+}
+
+fn assert_plays(song: &Song, frames: usize) -> Result<()> {
+    let mut cpc = loaded(song)?;
+    for (frame, expected) in performance(song).take(frames).enumerate() {
+        let command = if frame == 0 { PLAY_MUSIC } else { 0 };
+        assert_eq!(listen(&mut cpc, command)?, expected, "frame {frame}");
+    }
+    Ok(())
+}
+
+/// A YM dump in which each register wanders, leaps, rests and repeats its own past.
+fn random_song(random: &mut Random, frames: usize) -> Song {
+    let mut file = b"YM3b".to_vec();
+    for register in 0..14 {
+        let mut values = vec![random.byte()];
+        while values.len() < frames {
+            let (last, length) = (values[values.len() - 1], 1 + usize::from(random.below(90)));
+            match random.below(8) {
+                _ if register == 12 => values.extend([random.below(2) * 0xC0; 200]),
+                0 => values.extend(vec![if register == 13 { 0xFF } else { last }; length]),
+                1 => values.push(last.wrapping_add(random.below(120)).wrapping_sub(60)),
+                2 => values.push(if register == 11 {
+                    4 * random.below(20)
+                } else {
+                    random.byte()
+                }),
+                _ => {
+                    let back = 1 + usize::from(random.word()) % values.len();
+                    (0..length).for_each(|_| values.push(values[values.len() - back]));
+                }
+            }
+        }
+        file.extend(&values[..frames]);
+    }
+    file.extend((u32::from(random.word()) % frames as u32).to_le_bytes());
+    Song::parse("random.ym", &file).unwrap()
+}
+
+#[test]
+fn every_frame_of_a_tune_equals_its_source_through_the_loop() -> Result<()> {
+    let song = Song::load(LANTERNS).unwrap();
+    assert!(song.frames().len() > 120 * 50 && song.pack().unwrap().len() < 2500);
+    assert_plays(&song, song.frames().len() + 300)
+}
+
+#[test]
+fn random_dumps_play_back_exactly() -> Result<()> {
+    let mut random = Random::new(4);
+    for frames in [1, 2, 70, 300, 700, 1500] {
+        assert_plays(&random_song(&mut random, frames), 2 * frames + 5)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn effects_borrow_a_channel_and_the_song_has_it_back() -> Result<()> {
+    let song = Song::load(LANTERNS).unwrap();
+    let mut cpc = loaded(&song)?;
+    let mut effect = Vec::new();
+    for (frame, expected) in performance(&song).take(600).enumerate() {
+        let channel = frame / 13 % 3;
+        let mut command = if frame == 0 { PLAY_MUSIC } else { 0 };
+        if frame % 13 == 0 {
+            let (kind, sounds) = [(SWEEP, &SWEEPING[..]), (BANG, &[BANGING; 3])][frame % 2];
+            command |= kind | channel as u8;
+            effect = sounds.iter().rev().collect();
+        }
+        let mut heard = listen(&mut cpc, command)?;
+        if let Some(&borrowed) = effect.pop() {
+            assert_eq!(sound(&cpc, channel), borrowed, "frame {frame}");
+            heard.voices[channel] = expected.voices[channel];
+            let others_have_noise = (0..3).any(|it| it != channel && expected.voices[it].noise);
+            if borrowed.2.is_some() || !others_have_noise {
+                heard.noise = expected.noise;
+            }
+        }
+        assert_eq!(heard, expected, "frame {frame}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_song_ends_stops_and_starts_again() -> Result<()> {
+    let song = Song::parse("x.tune", b"speed 2\nA c4 d4\nC e4 .").unwrap();
+    let mut cpc = loaded(&song)?;
+    let [first, _, second, _] = song.frames().try_into().unwrap();
+    let silence = SongFrame::default();
+    for (command, expected) in [
+        (PLAY_MUSIC, first),
+        (0, first),
+        (0, second),
+        (0x80, second),
+        (0, silence),
+        (0x80, silence),
+        (PLAY_MUSIC, first),
+        (PLAY_MUSIC, first),
+        (STOP_MUSIC, silence),
+        (0, silence),
+    ] {
+        assert_eq!(listen(&mut cpc, command)?, expected);
+    }
+    assert_eq!(
+        cpc.output(),
+        [2, 2, 0, 2, 2, 0],
+        "whether it says that it is playing"
+    );
+    Ok(())
+}
+
+#[test]
+fn the_note_a4_is_heard_at_440_hz() -> Result<()> {
+    let mut cpc = loaded(&Song::parse("x.tune", b"loop\nB a4").unwrap())?;
+    listen(&mut cpc, PLAY_MUSIC)?;
+    cpc.record_sound(44_100).run_frames(51)?;
+    let sound = cpc.take_sound();
+    let left = Vec::from_iter(
+        sound
+            .samples()
+            .iter()
+            .step_by(2)
+            .take(44_100)
+            .map(|&it| i64::from(it)),
+    );
+    let mean = left.iter().sum::<i64>() / 44_100;
+    let cycles = left
+        .windows(2)
+        .filter(|pair| pair[0] <= mean && pair[1] > mean)
+        .count();
+    assert!((438..=442).contains(&cycles), "{cycles} Hz");
+    Ok(())
+}
