@@ -1,0 +1,62 @@
+//! The back end against the host's compiler: one program, built for both, must print the same.
+
+mod frames;
+mod panics;
+
+use std::process::Command;
+
+use rustrad_harness::{Cpc, Model, Result, build_bin};
+
+fn host_output(executable: &str) -> String {
+    let output = Command::new(executable).output().unwrap();
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn compare(name: &str, executable: &str) -> Result<()> {
+    let expected = host_output(executable);
+    let mut cpc = Cpc::boot(&build_bin(".", name)?, Model::Cpc464)?;
+    cpc.set_picture(false);
+    let ending = cpc.run_to_exit();
+    let found = cpc.output_text();
+    let pairs = expected.lines().zip(found.lines()).enumerate();
+    let wrong = pairs.filter(|(_, (host, cpc))| host != cpc);
+    let wrong: Vec<_> = wrong
+        .map(|(at, (host, cpc))| format!("{at:3} host {host}\n    CPC  {cpc}"))
+        .collect();
+    assert!(wrong.is_empty(), "{name} differs:\n{}", wrong.join("\n"));
+    assert_eq!(ending?, 0);
+    assert_eq!(found, expected);
+    assert!(expected.lines().count() > 4);
+    Ok(())
+}
+
+macro_rules! programs {
+    ($($name:ident),*) => {$(
+        #[test]
+        fn $name() -> Result<()> {
+            compare(stringify!($name), env!(concat!("CARGO_BIN_EXE_", stringify!($name))))
+        }
+    )*};
+}
+
+programs!(
+    integers,
+    integers64,
+    unsigned128,
+    signed128,
+    float32,
+    float64
+);
+programs!(
+    text,
+    control,
+    heap,
+    crates_data,
+    crates_logic,
+    crates_graphics
+);
