@@ -1,5 +1,6 @@
 //! `cargo cpc bench`. Each family of jobs has a file here; its programs are in `benches/`.
 
+mod compiler;
 mod row;
 
 use crate::{project, report::Report};
@@ -12,7 +13,10 @@ use std::path::{Path, PathBuf};
 type Measure = fn(&Path) -> Result<Vec<Row>>;
 
 /// Each family's name, what its baseline is, and how to measure it.
-const FAMILIES: &[(&str, &str, Measure)] = &[];
+const FAMILIES: &[(&str, &str, Measure)] = &[
+    ("compiler", "SDCC", compiler::measure),
+    ("compiler-more", "SDCC", compiler::measure_more),
+];
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -35,13 +35,20 @@ impl Row {
         self.baseline_nops as f64 / self.nops as f64
     }
 
+    fn extra(&self, name: &str) -> Option<u64> {
+        let found = self.extra.iter().find(|(own, _)| *own == name);
+        found.map(|&(_, figure)| figure)
+    }
+
+    /// Our bytes for each of the baseline's, where the job has both.
+    fn size_ratio(&self) -> Option<f64> {
+        Some(self.extra("bytes")? as f64 / self.extra("baseline_bytes")? as f64)
+    }
+
     fn cells(&self, extras: &[&str]) -> Vec<String> {
         let size = [self.width_bytes, self.height].into_iter().flatten();
         let size: Vec<_> = size.map(|length| length.to_string()).collect();
-        let extra = |name: &&str| {
-            let figure = self.extra.iter().find(|(own, _)| own == name);
-            figure.map_or(String::new(), |(_, figure)| figure.to_string())
-        };
+        let extra = |name: &&str| self.extra(name).map_or(String::new(), |n| n.to_string());
         let common = [
             self.job.clone(),
             size.join("x"),
@@ -51,6 +58,10 @@ impl Row {
         ];
         common.into_iter().chain(extras.iter().map(extra)).collect()
     }
+}
+
+fn geometric_mean(ratios: Vec<f64>) -> f64 {
+    (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp()
 }
 
 pub fn table(family: &str, baseline: &str, rows: &[Row]) -> String {
@@ -65,12 +76,27 @@ pub fn table(family: &str, baseline: &str, rows: &[Row]) -> String {
         .iter()
         .chain(&extras)
         .map(|title| title.replace('_', " "));
-    let mean = rows.iter().map(|row| row.speed_up().ln()).sum::<f64>() / rows.len() as f64;
-    let summary = ["geometric mean", "", "", "", &format!("{:.2}", mean.exp())];
+    let mean = geometric_mean(rows.iter().map(Row::speed_up).collect());
+    let summary = ["geometric mean", "", "", "", &format!("{mean:.2}")];
 
     let mut lines = vec![titles.collect::<Vec<_>>()];
     lines.extend(rows.iter().map(|row| row.cells(&extras)));
     lines.push(summary.map(String::from).into());
+    if let Some(ratios) = rows.iter().map(Row::size_ratio).collect::<Option<Vec<_>>>() {
+        let figures = ratios
+            .iter()
+            .copied()
+            .chain([geometric_mean(ratios.clone())]);
+        let cells = figures.map(|ratio| format!("{ratio:.2}"));
+        let columns = lines[0].len();
+        for (line, cell) in lines
+            .iter_mut()
+            .zip(["size ratio".into()].into_iter().chain(cells))
+        {
+            line.resize(columns, String::new());
+            line.push(cell);
+        }
+    }
     let width = |column| {
         lines
             .iter()
@@ -121,5 +147,22 @@ geometric mean                       4.00
 
 ";
         assert_eq!(table("drawing", "C", &rows), wanted);
+    }
+
+    #[test]
+    fn bytes_are_compared_where_every_job_has_both() {
+        let rows = [100, 400].map(|bytes| Row {
+            job: "a".into(),
+            nops: 1,
+            baseline_nops: 1,
+            extra: vec![("bytes", bytes), ("baseline_bytes", 400)],
+            ..Row::default()
+        });
+        let text = table("compiler", "C", &rows);
+        let last: Vec<_> = text
+            .lines()
+            .filter_map(|line| line.split("  ").last())
+            .collect();
+        assert_eq!(last, ["size ratio", "0.25", "1.00", "0.50", ""]);
     }
 }

@@ -1,0 +1,102 @@
+//! Moves a crowd of masked sprites of 8 by 16 pixels over a playfield of 64 bytes by 160 lines,
+//! with two buffers. `SETTINGS` is written after mark 0; marks 2 and 1 start and end each pass.
+
+#![no_std]
+#![no_main]
+
+use graphics_benches::{TILE_PENS, numbers, shape};
+use rustrad::debug;
+use rustrad::frame::{Clock, Rate};
+use rustrad::gfx::{
+    self, Backdrop, Flat, Map, Mode0, Picture, Renderer, Saved, Scroller, Sprite, Tiled, Tiles,
+};
+use rustrad::interrupt::{self, Shared};
+
+type Video = Mode0<64>;
+
+const MOST: usize = 48;
+
+/// The method, the backdrop, whether to scroll, the frames in a pass, and how many sprites.
+#[unsafe(no_mangle)]
+static SETTINGS: Shared<[u8; 5]> = Shared::new([0; 5]);
+
+static TILES: Tiles<Video, 2, 8> = gfx::tiles!(Video, 2, 8, Picture::new(8, 128, &TILE_PENS));
+static CELLS: [u8; 80 * 20] = numbers(TILE_PENS.len(), 32);
+static MAP: Map<Video, 2> = Map::new(&TILES, 80, &CELLS);
+
+macro_rules! each_method {
+    () => {
+        [
+            gfx::sprite!(Video, compiled, shape!(4, 16)),
+            gfx::sprite!(Video, masked, shape!(4, 16)),
+            gfx::sprite!(Video, table, shape!(4, 16)),
+            gfx::sprite!(Video, masked_no_stack, shape!(4, 16)),
+        ]
+    };
+}
+
+static ON_FLAT: [Sprite<Video, Flat>; 4] = each_method!();
+static ON_SAVED: [Sprite<Video, Saved>; 4] = each_method!();
+static ON_TILES: [Sprite<Video>; 4] = each_method!();
+
+/// One coordinate, which bounces so that the sprite stays whole.
+#[derive(Clone, Copy)]
+struct Axis {
+    at: u8,
+    speed: i8,
+}
+
+impl Axis {
+    #[inline(always)]
+    fn advance(&mut self, last: u8) -> i16 {
+        let next = self.at.wrapping_add_signed(self.speed);
+        if next > last {
+            self.speed = -self.speed;
+        } else {
+            self.at = next;
+        }
+        self.at.into()
+    }
+}
+
+#[inline(never)]
+fn run<B: Backdrop<Video>>(backdrop: B, sprite: &Sprite<Video, B::Erase>) -> ! {
+    let [_, _, scrolls, frames, count] = SETTINGS.get();
+    let mut renderer = Renderer::<Video, B, MOST>::new(backdrop);
+    let mut scroller = Scroller::double(MAP, 20);
+    for _ in 0..2 {
+        scroller.canvas();
+        scroller.flip();
+    }
+    let mut crowd = [[Axis { at: 0, speed: 2 }; 2]; MOST];
+    for (number, [across, down]) in (0u16..).zip(&mut crowd) {
+        (across.at, down.at) = ((number * 37 % 120) as u8, (number * 53 % 144) as u8);
+        down.speed = 1;
+    }
+
+    interrupt::start(gfx::tick);
+    let mut clock = Clock::new(if frames == 1 { Rate::Hz50 } else { Rate::Hz25 });
+    loop {
+        clock.wait();
+        debug::mark(2);
+        scroller.scroll_to(scroller.position().0 + 4 * u16::from(scrolls), 0);
+        let mut frame = renderer.begin_scrolled(&mut scroller);
+        for [across, down] in &mut crowd[..count.into()] {
+            frame.draw(sprite, across.advance(120), down.advance(144));
+        }
+        scroller.flip();
+        debug::mark(1);
+    }
+}
+
+#[rustrad::entry]
+fn main() -> ! {
+    debug::mark(0);
+    let [method, backdrop, ..] = SETTINGS.get();
+    let method = usize::from(method);
+    match backdrop {
+        0 => run(Flat(0), &ON_FLAT[method]),
+        1 => run(Saved, &ON_SAVED[method]),
+        _ => run(Tiled(MAP), &ON_TILES[method]),
+    }
+}
