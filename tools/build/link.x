@@ -28,9 +28,14 @@ SECTIONS
   /* Sorting keeps page-aligned tables together, so they share one gap. */
   .text 0x0040 : {
     KEEP(*(.text.start))
+    /* What must stay in view while a bank of the 6128 covers &4000 to &7FFF. */
+    *(.text.below_banks)
     *(SORT_BY_ALIGNMENT(.text*))
   }
-  .rodata : { *(SORT_BY_ALIGNMENT(.rodata*)) }
+  .rodata : {
+    *(SORT_BY_ALIGNMENT(.rodata*))
+    KEEP(*(.rodata.used))
+  }
   .data : { *(SORT_BY_ALIGNMENT(.data*)) }
   __image_end = .;
 

@@ -96,14 +96,19 @@ impl Build {
         let workspace = Workspace::load(&self.manifest)?;
         let program = workspace.select(&self.choice)?;
         let target_dir = self.resolve_target_dir(&workspace)?;
-        let modules = cargo::emit_ir(&program, &self.features, &target_dir, self.show_progress)?;
         Ok(Ir {
-            name: program.name,
-            text: modules.program,
-            libraries: vec![modules.builtins],
-            settings: program.settings,
             listing: self.listing,
+            ..self.run(&target_dir).program(&program)?
         })
+    }
+
+    /// The IR of the `#[test]` functions in a package's library and in each of its binaries, as
+    /// programs that `rustrad-test` runs. Arithmetic overflow is checked in them.
+    pub fn unit_tests(&self) -> Result<Vec<Ir>> {
+        let workspace = Workspace::load(&self.manifest)?;
+        let package = workspace.select_tests(&self.choice)?;
+        self.run(&self.resolve_target_dir(&workspace)?)
+            .unit_tests(&package)
     }
 
     /// The folder that cargo works in for this build.
@@ -124,6 +129,14 @@ impl Build {
             Ok(())
         } else {
             Err(Error::new(ErrorKind::Rust, "clippy did not pass"))
+        }
+    }
+
+    fn run<'a>(&'a self, target_dir: &'a Path) -> cargo::Run<'a> {
+        cargo::Run {
+            features: &self.features,
+            target_dir,
+            show_progress: self.show_progress,
         }
     }
 

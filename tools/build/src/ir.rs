@@ -1,7 +1,9 @@
 //! A program between the two halves of a build.
 
-use crate::{Error, ErrorKind, Optimize, Program, Result, Settings, link};
+use crate::foreign_asm::{self, Dependency};
+use crate::{Error, ErrorKind, Optimize, Program, Result, Settings, link::link_with_uses};
 use rustrad_codegen::{Goal, Options};
+use std::path::PathBuf;
 
 /// A whole program as optimised LLVM IR.
 #[derive(Clone)]
@@ -9,7 +11,9 @@ pub struct Ir {
     pub(crate) name: String,
     pub(crate) text: String,
     pub(crate) libraries: Vec<String>,
+    pub(crate) dependencies: Vec<Dependency>,
     pub(crate) settings: Settings,
+    pub(crate) sources: Vec<PathBuf>,
     pub(crate) listing: bool,
 }
 
@@ -20,7 +24,9 @@ impl Ir {
             name: name.into(),
             text: text.into(),
             libraries: Vec::new(),
+            dependencies: Vec::new(),
             settings: Settings::default(),
+            sources: Vec::new(),
             listing: false,
         }
     }
@@ -40,6 +46,12 @@ impl Ir {
         self.libraries.iter().map(String::as_str).collect()
     }
 
+    /// The local files that it was made from, assets and manifest included. For unit tests, it
+    /// is only the crate's root.
+    pub fn sources(&self) -> &[PathBuf] {
+        &self.sources
+    }
+
     /// The program's settings from its manifest.
     pub fn settings(&self) -> &Settings {
         &self.settings
@@ -56,14 +68,27 @@ impl Ir {
         options
     }
 
+    fn explain(&self, refusal: &rustrad_codegen::Error) -> Error {
+        let mut message = refusal.to_string();
+        if message.contains("`global_asm!`") {
+            message += &foreign_asm::notes(&self.dependencies);
+        }
+        Error::new(ErrorKind::Codegen, message)
+    }
+
     /// The second half of a build: from IR to Z80 code, linked.
     pub fn compile(&self, options: &Options) -> Result<Program> {
         let output = rustrad_codegen::compile(&self.text, &self.libraries(), options)
-            .map_err(|refusal| Error::new(ErrorKind::Codegen, refusal.to_string()))?;
+            .map_err(|refusal| self.explain(&refusal))?;
         Ok(Program {
             assembly: output.assembly,
             warnings: output.warnings,
-            ..link(&self.name, &output.object, &self.settings)?
+            ..link_with_uses(
+                &self.name,
+                &output.object,
+                &self.settings,
+                &output.undefined,
+            )?
         })
     }
 }

@@ -11,10 +11,12 @@
 
 #![forbid(unsafe_code)]
 
+mod artifacts;
 mod build;
 mod cargo;
 mod error;
 mod flags;
+mod foreign_asm;
 mod ir;
 mod link;
 mod program;

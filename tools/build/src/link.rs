@@ -5,9 +5,21 @@ use rustrad_z80::Image;
 use std::{fs, path::Path, process::Command};
 
 const SCRIPT: &str = include_str!("../link.x");
+/// What `#[entry]` defines, and the start-up code jumps to.
+const MAIN: &str = "__rustrad_main";
 
 /// Links a relocatable ELF file that defines `_start` into a program.
 pub fn link(name: &str, object: &[u8], settings: &Settings) -> Result<Program> {
+    link_with_uses(name, object, settings, &[])
+}
+
+/// `uses` has, for each name that the object leaves undefined, a message that points at its use.
+pub(crate) fn link_with_uses(
+    name: &str,
+    object: &[u8],
+    settings: &Settings,
+    uses: &[(String, String)],
+) -> Result<Program> {
     let scratch = tempfile::tempdir().map_err(Error::io("write in", &std::env::temp_dir()))?;
     let folder = scratch.path();
     let read = |name| {
@@ -24,7 +36,7 @@ pub fn link(name: &str, object: &[u8], settings: &Settings) -> Result<Program> {
         if run_lld(folder, settings, &["--noinhibit-exec"])?.is_none() {
             size::measure(name, &read("program.elf")?, settings)?;
         }
-        return Err(failure(name, &complaint));
+        return Err(failure(name, &explain(&complaint, uses)));
     }
     let elf = read("program.elf")?;
     Ok(Program {
@@ -56,19 +68,37 @@ fn run_lld(folder: &Path, settings: &Settings, extra: &[&str]) -> Result<Option<
     Ok((!output.status.success()).then(complaint))
 }
 
-fn failure(name: &str, complaint: &str) -> Error {
+fn explain(complaint: &str, uses: &[(String, String)]) -> String {
     let lines = complaint
         .lines()
         .filter(|line| !line.contains(": warning: "));
     let mut lines: Vec<_> = lines
         .map(|line| line.split_once(": error: ").map_or(line, |(_, text)| text))
         .collect();
-    if complaint.contains("undefined symbol") {
+    let missing = lines
+        .iter()
+        .filter_map(|line| line.strip_prefix("undefined symbol: "));
+    let missing: Vec<_> = missing.collect();
+    if missing.contains(&MAIN) {
+        return "the program has no entry point\n\
+                help: mark `fn main() -> !` with #[rustrad::entry]"
+            .to_owned();
+    }
+    let message = |name: &&str| Some(uses.iter().find(|(used, _)| used == name)?.1.trim_end());
+    if !missing.is_empty() {
+        lines = missing
+            .iter()
+            .map(message)
+            .collect::<Option<_>>()
+            .unwrap_or(lines);
         lines.push(
             "help: define it in Rust with #[unsafe(no_mangle)], or in assembly with `.global`; \
              there is no C library on the CPC",
         );
     }
-    let message = format!("cannot link `{name}`: {}", lines.join("\n"));
-    Error::new(ErrorKind::Link, message)
+    lines.join("\n")
+}
+
+fn failure(name: &str, cause: &str) -> Error {
+    Error::new(ErrorKind::Link, format!("cannot link `{name}`: {cause}"))
 }

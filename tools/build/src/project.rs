@@ -22,6 +22,15 @@ pub(crate) struct Selected {
     pub(crate) settings: Settings,
 }
 
+/// A package whose unit tests are to be built.
+pub(crate) struct Tested {
+    pub(crate) manifest: PathBuf,
+    pub(crate) name: String,
+    /// As cargo's arguments.
+    pub(crate) targets: Vec<String>,
+    pub(crate) settings: Settings,
+}
+
 /// The part of `cargo metadata` that a build needs.
 #[derive(Deserialize)]
 pub(crate) struct Workspace {
@@ -39,15 +48,22 @@ struct Package {
     name: String,
     manifest_path: PathBuf,
     targets: Vec<Target>,
+    dependencies: Vec<Dependency>,
     default_run: Option<String>,
     #[serde(default)]
     metadata: Value,
 }
 
 #[derive(Deserialize)]
+struct Dependency {
+    name: String,
+}
+
+#[derive(Deserialize)]
 struct Target {
     name: String,
     kind: Vec<String>,
+    test: bool,
     #[serde(default, rename = "required-features")]
     required_features: Vec<String>,
 }
@@ -56,6 +72,17 @@ impl Package {
     fn programs(&self, kind: &'static str) -> impl Iterator<Item = (&Self, &Target)> {
         let targets = self.targets.iter().filter(move |t| t.kind == [kind]);
         targets.map(move |target| (self, target))
+    }
+
+    fn settings(&self, program: (&str, &str)) -> Result<Settings> {
+        let programs: Vec<_> = ["bin", "example"]
+            .into_iter()
+            .flat_map(|kind| self.programs(kind).map(move |(_, t)| (kind, &*t.name)))
+            .collect();
+        let manifest = &self.manifest_path;
+        let folder = manifest.parent().unwrap_or(manifest);
+        Settings::read(&self.metadata["cpc"], folder, program, &programs)
+            .map_err(|problem| project_error(format!("{}: {problem}", manifest.display())))
     }
 }
 
@@ -107,21 +134,58 @@ impl Workspace {
             Some((_, name)) => self.named_program(choice, kind, name)?,
             None => self.default_program(choice)?,
         };
-        let programs: Vec<_> = ["bin", "example"]
-            .into_iter()
-            .flat_map(|kind| package.programs(kind).map(move |(_, t)| (kind, &*t.name)))
-            .collect();
-        let manifest = &package.manifest_path;
-        let folder = manifest.parent().unwrap_or(manifest);
-        let table = &package.metadata["cpc"];
-        let settings = Settings::read(table, folder, (kind, &target.name), &programs)
-            .map_err(|problem| project_error(format!("{}: {problem}", manifest.display())))?;
         Ok(Selected {
-            manifest: manifest.clone(),
+            manifest: package.manifest_path.clone(),
             kind,
             name: target.name.clone(),
             required_features: target.required_features.clone(),
-            settings,
+            settings: package.settings((kind, &target.name))?,
+        })
+    }
+
+    pub(crate) fn select_tests(&self, choice: &Choice) -> Result<Tested> {
+        let (package, targets) = match &choice.program {
+            Some((kind, name)) => (
+                self.named_program(choice, kind, name)?.0,
+                vec![format!("--{kind}={name}")],
+            ),
+            None => {
+                let package = self.meant_package(choice)?.ok_or_else(|| {
+                    let manifest = self.manifest.display();
+                    project_error(format!("{manifest} has no package\nhelp: name one with -p"))
+                })?;
+                let library = package.programs("lib").map(|_| "--lib".to_owned());
+                let bins = package.programs("bin").filter(|(_, target)| target.test);
+                (
+                    package,
+                    library
+                        .chain(bins.map(|(_, t)| format!("--bin={}", t.name)))
+                        .collect(),
+                )
+            }
+        };
+        let manifest = package.manifest_path.display();
+        if targets.is_empty() {
+            return Err(project_error(format!(
+                "{manifest} has no library, and no binary without `test = false`"
+            )));
+        }
+        if !package
+            .dependencies
+            .iter()
+            .any(|other| other.name == "rustrad-test")
+        {
+            return Err(project_error(format!(
+                "{manifest} lacks the test runner for the CPC\n\
+                 help: add `rustrad-test`, from the same place as `rustrad`, under \
+                 [target.'cfg(target_os = \"none\")'.dev-dependencies]"
+            )));
+        }
+        Ok(Tested {
+            manifest: package.manifest_path.clone(),
+            name: package.name.clone(),
+            targets,
+            settings: package.settings(("lib", ""))?,
         })
     }
 
@@ -149,13 +213,17 @@ impl Workspace {
         })
     }
 
-    fn default_program(&self, choice: &Choice) -> Result<(&Package, &Target)> {
+    fn meant_package(&self, choice: &Choice) -> Result<Option<&Package>> {
         let own = self.own_package();
-        let package = match (&choice.package, own) {
+        Ok(match (&choice.package, own) {
             (Some(name), _) => Some(self.package(name)?),
             (None, Some(own)) if own.programs("bin").next().is_some() => Some(own),
             (None, _) => self.default_package()?.or(own),
-        };
+        })
+    }
+
+    fn default_program(&self, choice: &Choice) -> Result<(&Package, &Target)> {
+        let package = self.meant_package(choice)?;
         let scope = package.map_or_else(|| self.packages.iter().collect(), |one| vec![one]);
         let mut bins: Vec<_> = scope.iter().flat_map(|p| p.programs("bin")).collect();
         if let Some(name) = package.and_then(|package| package.default_run.as_ref()) {

@@ -7,7 +7,7 @@ use crate::{
     report::Report,
 };
 use anyhow::{Context, Result};
-use rustrad_build::Program;
+use rustrad_build::{ErrorKind, Program};
 use serde_json::json;
 use std::{collections::BTreeSet, path::PathBuf};
 
@@ -43,7 +43,21 @@ pub fn build(args: &Args) -> Result<Report> {
         .to_build()?
         .listing(args.emit.contains(&Emit::Asm));
     let ir = build.ir()?;
-    let program = ir.compile(&ir.options())?;
+    let folder = args
+        .out_dir
+        .clone()
+        .map_or_else(|| build.find_target_dir(), Ok)?;
+    let folder = std::path::absolute(folder).context("cannot find the folder for the files")?;
+    let path = |extension| folder.join(format!("{}.{extension}", ir.name()));
+    let program = ir.compile(&ir.options()).inspect_err(|error| {
+        // The IR is whole, and it is what a report of the back end's refusal needs.
+        if error.kind() == ErrorKind::Codegen
+            && args.emit.contains(&Emit::LlvmIr)
+            && files::write_all(&[(path("ll"), ir.text().into())]).is_ok()
+        {
+            eprintln!("Saved {}", path("ll").display());
+        }
+    })?;
     project::show_warnings(&program);
 
     let mut contents = vec![
@@ -77,12 +91,6 @@ pub fn build(args: &Args) -> Result<Report> {
         contents.push(("asm", program.assembly().into()));
     }
 
-    let folder = args
-        .out_dir
-        .clone()
-        .map_or_else(|| build.find_target_dir(), Ok)?;
-    let folder = std::path::absolute(folder).context("cannot find the folder for the files")?;
-    let path = |extension| folder.join(format!("{}.{extension}", program.name()));
     let outputs: Vec<_> = contents
         .into_iter()
         .map(|(e, bytes)| (path(e), bytes))

@@ -22,14 +22,22 @@ pub struct Args {
     /// Save the sound
     #[arg(long, value_name = "FILE.wav")]
     wav: Option<PathBuf>,
+    /// Save the keys pressed, as a script for --input
+    #[arg(long, value_name = "SCRIPT")]
+    record_input: Option<PathBuf>,
 }
 
 impl Args {
     /// A bad path should not be found only after a long run.
     pub fn check(&self) -> Result<()> {
-        let mut paths = [&self.screenshot, &self.record, &self.wav]
-            .into_iter()
-            .flatten();
+        let mut paths = [
+            &self.screenshot,
+            &self.record,
+            &self.wav,
+            &self.record_input,
+        ]
+        .into_iter()
+        .flatten();
         paths.try_for_each(|path| files::check_writable(path))
     }
 }
@@ -38,6 +46,7 @@ pub struct Capture {
     screenshot: Option<PathBuf>,
     animation: Option<(PathBuf, Gif)>,
     recording: Option<(PathBuf, Sound)>,
+    input: Option<PathBuf>,
     last_sound: Sound,
     /// How much of the program's text has been printed, if it is to be printed.
     printed: Option<usize>,
@@ -49,10 +58,14 @@ impl Capture {
         if for_window || args.wav.is_some() {
             cpc.record_sound(SAMPLE_RATE);
         }
+        if args.record_input.is_some() {
+            cpc.record_input();
+        }
         Self {
             screenshot: args.screenshot,
             animation: args.record.map(|path| (path, Gif::new())),
             recording: args.wav.map(|path| (path, cpc.take_sound())),
+            input: args.record_input,
             last_sound: cpc.take_sound(),
             printed: print_text.then_some(0),
         }
@@ -89,6 +102,10 @@ impl Capture {
                 .map(|path| (path, last_picture(cpc).to_png())),
             self.animation.map(|(path, gif)| (path, gif.finish())),
             self.recording.map(|(path, sound)| (path, sound.to_wav())),
+            self.input.zip(
+                cpc.recorded_input()
+                    .map(|script| script.to_string().into_bytes()),
+            ),
         ];
         let outputs: Vec<_> = outputs.into_iter().flatten().collect();
         files::write_all(&outputs)?;

@@ -1,6 +1,7 @@
 //! `cargo cpc run`
 
 mod capture;
+mod firmware;
 mod load;
 mod outcome;
 mod window;
@@ -8,6 +9,7 @@ mod window;
 use crate::{project, report::Report};
 use anyhow::Result;
 use capture::Capture;
+use load::Source;
 use rustrad_harness::{Change, Config, Cpc, CrtcType, Key, Model, Script};
 use rustrad_player::Player;
 use std::path::PathBuf;
@@ -40,52 +42,61 @@ pub struct Args {
     /// The type of its CRT controller
     #[arg(long, value_name = "0..4", default_value_t)]
     crtc: CrtcType,
+    /// Let pass what would fail only on some real machines, such as reading unwritten memory
+    #[arg(long)]
+    lenient: bool,
     #[command(flatten)]
     capture: capture::Args,
     #[command(flatten)]
     project: project::Args,
+    #[command(flatten)]
+    firmware: firmware::Args,
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Report> {
     let mut script = args.input.as_ref().map(Script::load).transpose()?;
+    let basic = args.firmware.load(args.model)?;
     let source = match &args.file {
-        Some(path) => load::file(path)?,
-        None => load::package(&args.project)?,
+        Some(path) => Source::read(path)?,
+        None => Source::build(&args.project)?,
     };
-    let (mut frames, mut outputs) = (args.frames, args.capture.clone());
+    // In the window one key is both a cursor key and the joystick, which would make ghosts.
+    let config = Config::new(args.model)
+        .crtc(args.crtc)
+        .ghosting(args.headless);
+    let mut cpc = source.boot(args.model, config.strict(!args.lenient), basic.as_ref())?;
+    let (mut last_frame, mut outputs) = (args.frames, args.capture.clone());
     outputs.check()?;
 
-    let player = match (!args.headless).then(|| Player::open(&source.name, capture::SAMPLE_RATE)) {
+    let player = match (!args.headless).then(|| Player::open(&source.name(), capture::SAMPLE_RATE))
+    {
         Some(Err(no_display)) => {
-            if frames.is_none() {
-                frames = Some(script.as_ref().map_or(0, Script::last_frame) + UNATTENDED_FRAMES);
+            let script_end = script.as_ref().map_or(0, Script::last_frame);
+            let frames =
+                *last_frame.get_or_insert(script_end.max(cpc.frames()) + UNATTENDED_FRAMES);
+            if args.frames.is_none() {
                 script.get_or_insert_with(unattended_play);
             }
             outputs.screenshot.get_or_insert(source.screenshot_path()?);
-            eprintln!("note: {no_display}");
-            eprintln!("note: running headless for {} frames", frames.unwrap_or(0));
+            eprintln!("note: {no_display}\nnote: running headless for {frames} frames");
             None
         }
         opened => opened.and_then(Result::ok),
     };
 
-    // In the window one key is both a cursor key and the joystick, which would make ghosts.
-    let config = Config::new(args.model)
-        .crtc(args.crtc)
-        .ghosting(player.is_none());
-    let mut cpc = source.boot(config)?;
     cpc.play(&script.unwrap_or_default());
     let mut capture = Capture::start(outputs, &mut cpc, !json, player.is_some());
     match player {
-        Some(player) => window::play(player, &mut cpc, &mut capture, frames)?,
-        None => run_headless(&mut cpc, &mut capture, frames)?,
+        Some(player) => window::play(player, &mut cpc, &mut capture, last_frame)?,
+        None => run_headless(&mut cpc, &mut capture, last_frame)?,
     }
     let saved = capture.finish(&mut cpc);
     let report = outcome::report(&cpc);
     saved.map(|()| report)
 }
 
-fn run_headless(cpc: &mut Cpc, capture: &mut Capture, frames: Option<u64>) -> Result<()> {
+fn run_headless(cpc: &mut Cpc, capture: &mut Capture, last_frame: Option<u64>) -> Result<()> {
+    let frames = last_frame.map(|last| last.saturating_sub(cpc.frames()));
     match cpc.run(frames, |cpc| capture.after_frame(cpc)) {
         // The machine keeps its fault for the report.
         Err(error) if error.fault().is_none() => Err(error.into()),

@@ -4,12 +4,13 @@ use super::Capture;
 use anyhow::Result;
 use rustrad_harness::{Cpc, Error, Key, Picture};
 use rustrad_player::{CONTROLS, Flow, Machine, Player};
+use std::path::Path;
 
 pub fn play(
     player: Player,
     cpc: &mut Cpc,
     capture: &mut Capture,
-    frames: Option<u64>,
+    last_frame: Option<u64>,
 ) -> Result<()> {
     eprintln!("{CONTROLS}");
     if let Some(reason) = player.why_silent() {
@@ -18,7 +19,7 @@ pub fn play(
     player.play(&mut Session {
         pixels: vec![0; cpc.screen().colours().len()],
         held: Vec::new(),
-        last_frame: frames.unwrap_or(u64::MAX),
+        last_frame: last_frame.unwrap_or(u64::MAX),
         cpc,
         capture,
     })?;
@@ -79,6 +80,22 @@ impl Machine for Session<'_> {
             Some(_) => Flow::Stop,
             None => Flow::Continue,
         })
+    }
+
+    fn move_mouse(&mut self, right: i16, down: i16) {
+        self.cpc.move_mouse(right, down);
+    }
+
+    /// Failing to save is no reason to end the game.
+    fn screenshot(&mut self) {
+        let mut names = (1..u32::MAX).map(|number| format!("screenshot-{number}.png"));
+        let name = names
+            .find(|name| !Path::new(name).exists())
+            .unwrap_or_default();
+        match self.cpc.screen().save_png(&name) {
+            Ok(()) => eprintln!("Saved {name}"),
+            Err(error) => eprintln!("warning: cannot save {error}"),
+        }
     }
 
     fn picture(&self) -> rustrad_player::Picture<'_> {

@@ -1,0 +1,198 @@
+//! `cargo cpc build`: its files and its JSON.
+
+use crate::support::*;
+use rustrad_harness::Picture;
+use rustrad_mame::{Machine, Mame};
+use rustrad_media::{Disc, FileName};
+use serde_json::Value;
+use std::path::Path;
+
+fn bytes(json: &Value, parts: &[&str]) -> u64 {
+    parts
+        .iter()
+        .map(|part| json["size"][part].as_u64().unwrap())
+        .sum()
+}
+
+fn assert_covers_memory(json: &Value) {
+    assert_eq!(
+        bytes(json, &["code", "rodata", "data", "bss", "stack", "free"]),
+        65_536
+    );
+}
+
+#[test]
+fn the_sample_builds_outside_the_project_in_under_300_bytes() {
+    let (package, elsewhere) = (Folder::with_package(SAMPLE, ""), Folder::new());
+    let mut command = elsewhere.command("cpc build --json --out-dir out --manifest-path");
+    let json = Ran::new(command.arg(package.path("Cargo.toml")))
+        .assert(0, &[])
+        .json();
+
+    let names = ["bin", "dsk", "elf", "map", "sna", "sym"].map(|kind| format!("demo.{kind}"));
+    assert_eq!(elsewhere.list("out"), names);
+    let files = json["files"].as_array().unwrap();
+    assert_eq!(files.len(), names.len());
+    assert!(
+        files
+            .iter()
+            .all(|file| Path::new(file.as_str().unwrap()).is_file())
+    );
+
+    assert_covers_memory(&json);
+    let image = bytes(&json, &["code", "rodata", "data"]);
+    assert!(image < 300, "{image} bytes");
+    assert_eq!(elsewhere.read("out/demo.bin").len() as u64, 128 + image);
+    assert!(bytes(&json, &["bss"]) >= 16_384);
+    assert!(elsewhere.text("out/demo.sym").contains("_start #0040\n"));
+    assert!(elsewhere.text("out/demo.map").contains(".text.start"));
+}
+
+#[test]
+fn every_format_runs_as_the_package_does() {
+    let package = Folder::with_package(SAMPLE, "");
+    let build = "build --out-dir out --format dsk,cdt,sna,cpr,bin --format wav --emit llvm-ir,asm";
+    let built = package.cpc(build);
+    assert!(
+        built
+            .assert(0, &[])
+            .stdout
+            .contains("demo.dsk  (RUN\"DEMO)")
+    );
+    assert!(package.text("out/demo.ll").contains("target datalayout"));
+    assert!(
+        package
+            .text("out/demo.asm")
+            .contains(r#"write_bytes(b"hello"#)
+    );
+    assert!(package.read("out/demo.wav").starts_with(b"RIFF"));
+
+    let direct = package.cpc("run --headless --json").assert(0, &[]).json();
+    for kind in ["elf", "dsk", "cdt", "sna", "cpr", "bin"] {
+        // Alone, as a player gets it.
+        package.write(
+            &format!("{kind}/game"),
+            package.read(&format!("out/demo.{kind}")),
+        );
+        let ran = package.cpc(&format!("run {kind}/game --headless --json"));
+        assert_eq!(ran.assert(0, &[]).json(), direct, "{kind}");
+    }
+}
+
+#[test]
+fn neither_the_folder_nor_the_environment_changes_the_bytes() {
+    let [plain, hostile] = [(); 2].map(|()| Folder::with_package(SAMPLE, ""));
+    plain.cpc("build --out-dir out").assert(0, &[]);
+    let mut command = hostile.command("build --out-dir out");
+    command.envs([
+        ("RUSTFLAGS", "-Ctarget-cpu=native"),
+        ("CARGO_ENCODED_RUSTFLAGS", "-Copt-level=0"),
+        ("CARGO_PROFILE_RELEASE_LTO", "off"),
+        ("CARGO_PROFILE_RELEASE_PANIC", "unwind"),
+        ("CARGO_BUILD_TARGET", "wasm32-unknown-unknown"),
+        ("CARGO_INCREMENTAL", "1"),
+    ]);
+    Ran::new(&mut command).assert(0, &[]);
+    assert!(plain.read("out/demo.dsk") == hostile.read("out/demo.dsk"));
+}
+
+#[test]
+fn settings_shape_memory_and_the_disc() {
+    let settings = "screens = 2\nstack = 1000\ndisc-files = ['data/level1.dat']";
+    let package = Folder::with_package(SAMPLE, settings);
+    package.write("data/level1.dat", [7; 256]);
+    let json = package
+        .cpc("build --json --out-dir out")
+        .assert(0, &[])
+        .json();
+    assert_covers_memory(&json);
+    assert!(bytes(&json, &["bss"]) >= 32_768 && bytes(&json, &["stack"]) == 1000);
+    let disc = Disc::parse(&package.read("out/demo.dsk")).unwrap();
+    assert_eq!(
+        disc.read(FileName::new("level1.dat").unwrap()).unwrap(),
+        [7; 256]
+    );
+}
+
+#[test]
+fn a_program_past_one_load_boots_behind_its_loading_screen() {
+    let items = "static A: [u8; 23_000] = *include_bytes!(\"a\");\n\
+                 static B: [u8; 23_000] = *include_bytes!(\"b\");";
+    let main = "let all = core::hint::black_box([&A, &B]).into_iter().flatten();\n\
+                debug::exit(all.fold(0, |sum: u8, byte| sum.rotate_left(1) ^ byte))";
+    let package = Folder::with_package(&source(items, main), "loading-screen = 'loading.png'");
+    let data: Vec<u8> = (0..46_000u32)
+        .map(|i| (i % 1009 * (i / 3000 + 1)) as u8)
+        .collect();
+    package.write("src/a", &data[..23_000]);
+    package.write("src/b", &data[23_000..]);
+    package.write("loading.png", stripes_png(160, 200));
+    let sum = data
+        .iter()
+        .fold(0, |sum: u8, byte| sum.rotate_left(1) ^ byte);
+
+    package
+        .cpc("build --out-dir out --format dsk")
+        .assert(0, &[]);
+    package
+        .cpc("run out/demo.dsk --headless")
+        .assert(sum.into(), &[]);
+
+    let Some(mame) = Mame::new(Machine::Cpc6128) else {
+        return;
+    };
+    // Pen 1 in both pixels of the last byte of the picture.
+    let loading = mame
+        .disc(&package.read("out/demo.dsk"))
+        .command("run\"demo");
+    let outcome = loading
+        .wait_for_ram(0xFFCF, &[0xC0])
+        .wait(8)
+        .capture()
+        .wait_for_exit()
+        .run();
+    assert_eq!(outcome.exit, Some(sum));
+    let shown = Picture::load_png(outcome.screenshot(0))
+        .unwrap()
+        .standard_area();
+    let (red, white) = (6, 26);
+    assert!((0..640).all(|x| shown.colour(x, 99) == [red, white][x / 4 / 8 % 2]));
+}
+
+#[test]
+fn an_asset_is_described_and_previewed() {
+    let folder = Folder::new();
+    folder.write("a.png", stripes_png(24, 5));
+    let json = folder
+        .cpc("asset a.png --mode 2 --preview b.png --json")
+        .assert(0, &[])
+        .json();
+    assert_eq!(
+        json,
+        serde_json::json!({"width": 24, "height": 5, "pens": 2})
+    );
+    let preview = Picture::load_png(folder.path("b.png")).unwrap();
+    assert_eq!(preview, Picture::load_png(folder.path("a.png")).unwrap());
+    folder
+        .cpc("asset c.png --preview d.png")
+        .assert(1, &["c.png"]);
+    assert_eq!(folder.list(""), ["a.png", "b.png"]);
+}
+
+#[test]
+fn quitting_gives_a_basic_that_can_run_the_disc_again() {
+    // It overwrites the firmware's variables first, as a large program would.
+    let main = "debug::mark(1);\nunsafe { core::ptr::write_bytes(0xA000 as *mut u8, 0x55, 0x1F00) };\n\
+                hw::quit_to_basic()";
+    let package = Folder::with_package(&source("", main), "");
+    package.cpc("build --out-dir out").assert(0, &[]);
+    let Some(mame) = Mame::new(Machine::Cpc6128) else {
+        return;
+    };
+    let quit = mame
+        .disc(&package.read("out/demo.dsk"))
+        .command("run\"demo")
+        .wait_for_exit();
+    let outcome = quit.wait(100).command("run\"demo").wait(250).run();
+    assert_eq!(outcome.marks, [1, 1]);
+}

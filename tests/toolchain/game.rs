@@ -1,0 +1,126 @@
+//! Shrapnel from the project's root, and from each medium on MAME with the real firmware.
+
+use crate::support::*;
+use rustrad_harness::{Cpc, Image, Model, Picture};
+use rustrad_mame::{Key, Machine, Mame};
+use std::{collections::HashMap, sync::LazyLock};
+
+/// The marks of `game/src/marks.rs`.
+const TITLE: u8 = 1;
+const PLAY: u8 = 2;
+
+/// The game's files, by extension.
+static GAME: LazyLock<HashMap<&str, Vec<u8>>> = LazyLock::new(|| {
+    let folder = Folder::new();
+    let mut build = cargo_cpc(&root(), "build --format dsk,cdt,sna,cpr --out-dir");
+    let ran = Ran::new(build.arg(folder.path("")));
+    assert!(ran.assert(0, &[]).stdout.contains("RUN\"SHRAPNEL"));
+    let kinds = ["elf", "dsk", "cdt", "sna", "cpr"];
+    kinds
+        .map(|kind| (kind, folder.read(&format!("shrapnel.{kind}"))))
+        .into()
+});
+
+/// With the joystick alone, goes from the title into play and steers left.
+/// The title must equal the harness's in every pixel.
+fn assert_plays(mame: Mame) {
+    let title = mame.wait_for_mark(TITLE).wait(10).capture();
+    let play = title.tap(Key::FIRE).wait_for_mark(PLAY).wait(10).capture();
+    let outcome = play.hold(Key::LEFT).wait(20).capture().run();
+    assert!(!outcome.panicked);
+
+    let image = Image::parse(&GAME["elf"]).unwrap();
+    let mut cpc = Cpc::from_image(&image, Model::Cpc6128).unwrap();
+    cpc.run_until_mark(TITLE).unwrap();
+    cpc.run_frames(10).unwrap();
+    let (ours, theirs) = (
+        cpc.screen().standard_area(),
+        Picture::load_png(outcome.screenshot(0)).unwrap(),
+    );
+    assert!(
+        ours.colours()
+            .iter()
+            .any(|&colour| colour != ours.colour(0, 0))
+    );
+    let seen = |picture: &Picture| -> Vec<u8> {
+        picture
+            .colours()
+            .iter()
+            .copied()
+            .map(rustrad_mame::as_shown)
+            .collect()
+    };
+    assert!(
+        seen(&ours) == seen(&theirs.standard_area()),
+        "the titles differ"
+    );
+    assert_eq!(theirs.colour(30, 100), cpc.border());
+
+    // The ship has the first record, and a record starts with its x.
+    let ship = usize::from(image.symbol("OBJECTS").unwrap().address);
+    let [before, after] = [1, 2].map(|capture| {
+        let ram = outcome.ram(capture);
+        i16::from_le_bytes([ram[ship], ram[ship + 1]])
+    });
+    assert!(
+        after < before - 10,
+        "the ship went from {before} to {after}"
+    );
+}
+
+#[test]
+fn with_no_display_run_in_the_root_reaches_play() {
+    let ran = Ran::new(&mut cargo_cpc(&root(), "run --json"));
+    let json = ran.assert(0, &["no display", "shrapnel.png"]).json();
+    assert!(
+        json["marks"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|mark| mark["id"] == PLAY)
+    );
+    assert!(json["faults"].as_array().unwrap().is_empty());
+}
+
+#[test]
+fn it_plays_from_disc_on_a_6128() {
+    let Some(mame) = Mame::new(Machine::Cpc6128) else {
+        return;
+    };
+    assert_plays(mame.disc(&GAME["dsk"]).command("RUN\"SHRAPNEL"));
+}
+
+#[test]
+fn it_plays_from_disc_on_a_664() {
+    let Some(mame) = Mame::new(Machine::Cpc664) else {
+        return;
+    };
+    assert_plays(mame.disc(&GAME["dsk"]).command("RUN\"SHRAPNEL"));
+}
+
+#[test]
+#[ignore = "takes half a minute"]
+fn it_plays_from_tape_on_a_464() {
+    let Some(mame) = Mame::new(Machine::Cpc464) else {
+        return;
+    };
+    assert_plays(mame.run_tape(&GAME["cdt"]).frame_limit(25_000));
+}
+
+#[test]
+fn it_plays_from_a_snapshot() {
+    let Some(mame) = Mame::new(Machine::Cpc464) else {
+        return;
+    };
+    assert_plays(mame.snapshot(&GAME["sna"]));
+}
+
+#[test]
+fn it_plays_from_a_cartridge() {
+    for machine in [Machine::Cpc6128Plus, Machine::Gx4000] {
+        let Some(mame) = Mame::new(machine) else {
+            return;
+        };
+        assert_plays(mame.cartridge(&GAME["cpr"]));
+    }
+}

@@ -1,0 +1,16 @@
+//! Stands in for the standard `test` crate on the CPC, so that `cargo cpc test` can run ordinary
+//! `#[test]` functions. The public names are those that rustc's expansion uses.
+//!
+//! A run does one test, the one whose index the host has put in `__rustrad_test`. With none, it
+//! lists them: `ignored`, `panics`, the name and the expected message, with tabs between and a NUL after.
+
+#![no_std]
+#![cfg_attr(cpc, feature(lang_items), allow(internal_features))]
+
+#[cfg(cpc)]
+mod description;
+#[cfg(cpc)]
+mod runner;
+
+#[cfg(cpc)]
+pub use {description::*, runner::*};
