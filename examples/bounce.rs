@@ -41,7 +41,10 @@ fn main() -> ! {
 
     let mut balls = [[Axis(0, 0); 2]; BALLS];
     for (number, ball) in (0..).zip(&mut balls) {
-        *ball = [Axis(number * 14, 2), Axis(number * 53 % 180, 2 + number % 3)];
+        *ball = [
+            Axis(number * 14, 2),
+            Axis(number * 53 % 180, 2 + number % 3),
+        ];
     }
     let mut renderer = Renderer::<Mode0, _, BALLS>::new(Saved);
     rustrad::interrupt::start(|_| {});

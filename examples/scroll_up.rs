@@ -8,7 +8,9 @@
 mod art;
 
 use rustrad::frame::{Clock, Rate};
-use rustrad::gfx::{self, Font, Map, Mode0, Renderer, Saved, Scroller, Sprite, Tiles, sprite, tiles};
+use rustrad::gfx::{
+    self, Font, Map, Mode0, Renderer, Saved, Scroller, Sprite, Tiles, sprite, tiles,
+};
 use rustrad::interrupt::{self, Band};
 
 type Narrow = Mode0<64>;

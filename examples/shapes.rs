@@ -9,7 +9,12 @@ use rustrad::gfx::{Fade, Mode1, Screen};
 use rustrad::hw::{Colour, gate_array};
 
 const DARK: [Colour; 4] = [Colour::Black; 4];
-const LIT: [Colour; 4] = [Colour::Blue, Colour::SkyBlue, Colour::Orange, Colour::BrightWhite];
+const LIT: [Colour; 4] = [
+    Colour::Blue,
+    Colour::SkyBlue,
+    Colour::Orange,
+    Colour::BrightWhite,
+];
 
 #[rustrad::entry]
 fn main() -> ! {

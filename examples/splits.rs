@@ -11,7 +11,9 @@ use rustrad::gfx::{Font, Look, Mode0, Mode1, Mode2, Screen, Splits};
 use rustrad::hw::{Colour, Mode};
 use rustrad::interrupt::{self, Band};
 
-const TOP: Look = Look::new().mode(Mode::Two).palette(&[Colour::Black, Colour::BrightGreen]);
+const TOP: Look = Look::new()
+    .mode(Mode::Two)
+    .palette(&[Colour::Black, Colour::BrightGreen]);
 const MIDDLE: Look = Look::new().mode(Mode::Zero).palette(&art::PALETTE);
 const BOTTOM: Look = Look::new().mode(Mode::One).palette(&[
     Colour::Black,
@@ -32,7 +34,14 @@ fn main() -> ! {
 
     // A few lines after each split are left blank, while its pens change.
     let mut top = screen.canvas().window(0, 32).in_mode::<Mode2>();
-    top.text(&Font::WIDE, 128, 12, 1, 0, "Mode 2 has two pens, and 640 pixels to each line");
+    top.text(
+        &Font::WIDE,
+        128,
+        12,
+        1,
+        0,
+        "Mode 2 has two pens, and 640 pixels to each line",
+    );
 
     let mut middle = screen.canvas().window(48, 84);
     middle.text(&Font::WIDE, 24, 4, art::WHITE, 0, "Mode 0 has 16");

@@ -19,7 +19,10 @@ static SHOWN: [(&str, Sprite<Mode0>); 10] = [
     ("ldi", sprite!(Mode0, ldi, FISH)),
     ("mirrored", sprite!(Mode0, masked, FISH, mirrored)),
     ("green", sprite!(Mode0, table, FISH, recolour = GREENS)),
-    ("both", sprite!(Mode0, table, FISH, mirrored, recolour = GREENS)),
+    (
+        "both",
+        sprite!(Mode0, table, FISH, mirrored, recolour = GREENS),
+    ),
     ("flash", sprite!(Mode0, table, FISH, recolour = FLASH)),
 ];
 

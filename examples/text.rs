@@ -26,7 +26,12 @@ static LIVES: TileFont<Mode1> = tile_font!(
 
 #[rustrad::entry]
 fn main() -> ! {
-    gate_array::set_palette(&[Colour::Black, Colour::SkyBlue, Colour::Orange, Colour::BrightWhite]);
+    gate_array::set_palette(&[
+        Colour::Black,
+        Colour::SkyBlue,
+        Colour::Orange,
+        Colour::BrightWhite,
+    ]);
     gate_array::set_border(Colour::Black);
     let mut screen = Screen::<Mode1>::single();
     let mut canvas = screen.canvas();
@@ -37,7 +42,14 @@ fn main() -> ! {
         canvas.text(&Font::NARROW, 32 + x * 8, 48 + y * 12, 1, 0, [character]);
     }
     canvas.text(&Font::WIDE, 32, 112, 0, 2, " Ink and paper, any pens ");
-    canvas.text(&Font::NARROW, 32, 128, 3, 0, "The narrow font is meant for mode 0.");
+    canvas.text(
+        &Font::NARROW,
+        32,
+        128,
+        3,
+        0,
+        "The narrow font is meant for mode 0.",
+    );
 
     let x = canvas.text(&Font::WIDE, 32, 160, 1, 0, "Score ");
     let x = canvas.text(&Font::WIDE, x, 160, 3, 0, Digits::<7>::new(120_450u32));

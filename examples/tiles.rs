@@ -61,7 +61,11 @@ fn main() -> ! {
         let mut canvas = screen.canvas();
         let mut frame = renderer.begin(&mut canvas);
         for fish in objects.visible() {
-            frame.draw(&FISH[usize::from(fish.is(Flag::FacingRight))], fish.x, fish.y);
+            frame.draw(
+                &FISH[usize::from(fish.is(Flag::FacingRight))],
+                fish.x,
+                fish.y,
+            );
         }
         screen.flip();
         rustrad::debug::mark(1);

@@ -8,8 +8,22 @@ use rustrad::hw::{Colour, gate_array};
 pub const PALETTE: [Colour; 16] = {
     use Colour::*;
     [
-        Black, Blue, BrightBlue, SkyBlue, PastelCyan, BrightWhite, White, Red, BrightRed, Orange,
-        BrightYellow, Green, BrightGreen, Magenta, Yellow, Pink,
+        Black,
+        Blue,
+        BrightBlue,
+        SkyBlue,
+        PastelCyan,
+        BrightWhite,
+        White,
+        Red,
+        BrightRed,
+        Orange,
+        BrightYellow,
+        Green,
+        BrightGreen,
+        Magenta,
+        Yellow,
+        Pink,
     ]
 };
 

@@ -77,8 +77,15 @@ fn assert_at_rest(mut cpc: Cpc, program: &Program, name: &str) {
     let image = program.image();
     let executable = Executable::new(image.load_address(), image.entry(), image.bytes()).unwrap();
     let snapshot = Release::new("example", executable).unwrap().snapshot();
-    let outcome = mame.snapshot(&snapshot).wait_for_mark(AT_REST).wait(8).capture().run();
-    cpc.screen().compare_with_png(outcome.screenshot(0)).unwrap();
+    let outcome = mame
+        .snapshot(&snapshot)
+        .wait_for_mark(AT_REST)
+        .wait(8)
+        .capture()
+        .run();
+    cpc.screen()
+        .compare_with_png(outcome.screenshot(0))
+        .unwrap();
 }
 
 #[test]
@@ -119,7 +126,9 @@ fn sprites_on_two_buffers_neither_flicker_nor_tear() {
         let mut cpc = after_passes(boot(&build_example(name).unwrap()), 40);
         assert_no_flicker_or_tearing(&mut cpc, 12, 2);
         cpc.run_until_mark(MOVED).unwrap();
-        settled(&cpc).compare_with_png(format!("tests/gfx/frames/{name}.png")).unwrap();
+        settled(&cpc)
+            .compare_with_png(format!("tests/gfx/frames/{name}.png"))
+            .unwrap();
     }
 }
 

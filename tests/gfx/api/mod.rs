@@ -29,7 +29,9 @@ impl Tester {
     /// Mostly near the canvas, and often on one of its edges.
     fn coordinate(&mut self, size: i32) -> i32 {
         match self.between(0, 19) {
-            0 => self.random.pick(&[-32768, -512, -257, -256, -255, 255, 256, 512, 32767]),
+            0 => self
+                .random
+                .pick(&[-32768, -512, -257, -256, -255, 255, 256, 512, 32767]),
             1..=4 => self.between(-20, 2),
             5..=8 => self.between(size - 20, size + 2),
             _ => self.between(0, size),
@@ -75,14 +77,20 @@ impl Tester {
         let text = [x, y, letter(), letter(), pen, paper];
         let (verb, arguments): (_, &[i32]) = match self.between(0, 23) {
             0 => (Verb::Fill, &[x, y, to_x, to_y, pen]),
-            1 => (Verb::Fill, &[x, y, self.between(0, 12), self.between(0, 12), pen]),
+            1 => (
+                Verb::Fill,
+                &[x, y, self.between(0, 12), self.between(0, 12), pen],
+            ),
             2 => (Verb::FillBox, &[x, y, pen]),
             3 => (Verb::Plot, &[x, y, pen]),
             4 => (Verb::PenAt, &[x, y]),
             5 | 6 => (Verb::Line, &[x, y, to_x, to_y, pen]),
             7 | 8 => (Verb::Text, &text),
             9 => (Verb::Write, &text),
-            10 => (Verb::Tile, &[self.between(0, 41), self.between(0, 18), paper % 11]),
+            10 => (
+                Verb::Tile,
+                &[self.between(0, 41), self.between(0, 18), paper % 11],
+            ),
             11 if self.random.one_in(4) => (Verb::Clear, &[pen]),
             11 => (Verb::Map, &[self.between(0, 52), self.between(0, 42)]),
             12 => {
@@ -93,7 +101,11 @@ impl Tester {
             }
             13 | 14 => {
                 self.session.run(window, Verb::Save, &[x, y]);
-                self.session.run(WHOLE, Verb::Fill, &[x.max(-99) - 9, (y + window.0).min(999), 60, 20, pen]);
+                self.session.run(
+                    WHOLE,
+                    Verb::Fill,
+                    &[x.max(-99) - 9, (y + window.0).min(999), 60, 20, pen],
+                );
                 (Verb::Restore, &[])
             }
             _ => (Verb::Draw, &[x, y, sprite]),
@@ -156,7 +168,9 @@ fn check(program: &str, per_byte: i32, stride: i32, tile_bytes: i32) {
         }
         tester.draw_something();
     }
-    tester.session.run(WHOLE, Verb::Unsplit, &[3 * video.tile_width(), 99]);
+    tester
+        .session
+        .run(WHOLE, Verb::Unsplit, &[3 * video.tile_width(), 99]);
 }
 
 #[test]

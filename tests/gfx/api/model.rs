@@ -34,7 +34,9 @@ impl Video {
         let planes = &[7, 3, 5, 1][..8 / pens.len()];
         let bits = |(pixel, pen): (usize, &u8)| -> u8 {
             let planes = planes.iter().enumerate();
-            planes.map(|(plane, bit)| (pen >> plane & 1) << (bit - pixel)).sum()
+            planes
+                .map(|(plane, bit)| (pen >> plane & 1) << (bit - pixel))
+                .sum()
         };
         pens.iter().enumerate().map(bits).sum()
     }
@@ -54,7 +56,10 @@ impl Video {
     pub fn world(self) -> Grid {
         let width = self.tile_width();
         let sheet = self.picture(width as usize, 8 * script::TILES).opaque();
-        let size = (script::MAP_WIDTH as i32 * width, script::MAP_HEIGHT as i32 * 8);
+        let size = (
+            script::MAP_WIDTH as i32 * width,
+            script::MAP_HEIGHT as i32 * 8,
+        );
         Grid::from_fn(size.0, size.1, |x, y| {
             let tile = script::cell((x / width) as usize, y as usize / 8);
             sheet.get(x % width, i32::from(tile) * 8 + y % 8).unwrap()
@@ -78,7 +83,9 @@ impl Video {
             _ => {}
         }
         if options.contains(&"mirrored") {
-            pens.pens.chunks_mut(pens.width as usize).for_each(<[u8]>::reverse);
+            pens.pens
+                .chunks_mut(pens.width as usize)
+                .for_each(<[u8]>::reverse);
         }
         if options.contains(&"recolour") {
             let map = recolouring(self.pens());
@@ -126,7 +133,9 @@ impl Grid {
         Self {
             width,
             height,
-            pens: (0..width * height).map(|at| pen(at % width, at / width)).collect(),
+            pens: (0..width * height)
+                .map(|at| pen(at % width, at / width))
+                .collect(),
         }
     }
 
@@ -160,7 +169,9 @@ impl Grid {
 
     /// Clear where it reaches outside.
     pub fn part(&self, x: i32, y: i32, width: i32, height: i32) -> Self {
-        Self::from_fn(width, height, |dx, dy| self.get(x + dx, y + dy).unwrap_or(CLEAR))
+        Self::from_fn(width, height, |dx, dy| {
+            self.get(x + dx, y + dy).unwrap_or(CLEAR)
+        })
     }
 
     pub fn combine(&mut self, other: &Self, x: i32, y: i32, mut rule: impl FnMut(u8, u8) -> u8) {
@@ -185,7 +196,11 @@ impl Grid {
 
     /// Each step along the longer axis takes the nearest pixel; a tie stays nearer the upper end.
     pub fn line(&mut self, from: (i32, i32), to: (i32, i32), pen: u8) {
-        let (from, to) = if (from.1, from.0) <= (to.1, to.0) { (from, to) } else { (to, from) };
+        let (from, to) = if (from.1, from.0) <= (to.1, to.0) {
+            (from, to)
+        } else {
+            (to, from)
+        };
         let (across, down) = (i64::from(to.0 - from.0), i64::from(to.1 - from.1));
         let steps = across.abs().max(down);
         for step in 0..=steps {

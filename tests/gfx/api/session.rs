@@ -28,7 +28,10 @@ impl Session {
         cpc.set_picture(false);
         cpc.run_until_mark(READY).unwrap();
         let world = video.world();
-        let buffer = (script::BUFFER.0 as i32 * video.per_byte, script::BUFFER.1 as i32);
+        let buffer = (
+            script::BUFFER.0 as i32 * video.per_byte,
+            script::BUFFER.1 as i32,
+        );
         Self {
             cpc,
             video,
@@ -48,10 +51,16 @@ impl Session {
         let mut all = [0; 9];
         all[..arguments.len()].copy_from_slice(arguments);
         let mut command: Command = [0; 12];
-        for (word, value) in command.iter_mut().zip([top, height, verb as i32].iter().chain(&all)) {
+        for (word, value) in command
+            .iter_mut()
+            .zip([top, height, verb as i32].iter().chain(&all))
+        {
             *word = i16::try_from(*value).unwrap();
         }
-        let case = format!("{verb:?} {command:?} from {:?} to {:?}", self.position, self.goal);
+        let case = format!(
+            "{verb:?} {command:?} from {:?} to {:?}",
+            self.position, self.goal
+        );
         self.cpc.write("COMMAND", command).unwrap();
         (self.cpc.run_until_mark(READY)).unwrap_or_else(|fault| panic!("{case}: {fault}"));
 
@@ -66,7 +75,9 @@ impl Session {
             Verb::RenderFlat | Verb::RenderSaved | Verb::RenderTiled => self.render(verb, all),
             Verb::Unsplit => {
                 self.position = (all[0], all[1] / 8 * 8);
-                self.screen = self.world.part(all[0], self.position.1, self.screen.width, HEIGHT);
+                self.screen = self
+                    .world
+                    .part(all[0], self.position.1, self.screen.width, HEIGHT);
                 let start = all[1] / 8 * self.video.stride + all[0] / self.video.per_byte;
                 let [low, high] = (0x3000 + start as u16 % 2048 / 2).to_le_bytes();
                 let registers = self.cpc.crtc_registers();
@@ -76,7 +87,9 @@ impl Session {
             _ => {
                 self.scroll();
                 let top = top.min(HEIGHT);
-                let mut canvas = self.screen.part(0, top, self.screen.width, height.min(HEIGHT - top));
+                let mut canvas =
+                    self.screen
+                        .part(0, top, self.screen.width, height.min(HEIGHT - top));
                 answer = self.draw(&mut canvas, top, verb, all);
                 self.screen.paste(&canvas, 0, top);
                 if let (Verb::Restore, Some((pens, x, y))) = (verb, &self.background) {
@@ -93,7 +106,9 @@ impl Session {
     fn scroll(&mut self) {
         let (dx, dy) = (self.goal.0 - self.position.0, self.goal.1 - self.position.1);
         if (dx, dy) != (0, 0) {
-            let mut moved = self.world.part(self.goal.0, self.goal.1, self.screen.width, HEIGHT);
+            let mut moved = self
+                .world
+                .part(self.goal.0, self.goal.1, self.screen.width, HEIGHT);
             moved.paste(&self.screen, -dx, -dy);
             (self.screen, self.position) = (moved, self.goal);
         }
@@ -110,7 +125,9 @@ impl Session {
             let under = match verb {
                 Verb::RenderFlat => Grid::solid(width, height, script::FLAT_PEN),
                 Verb::RenderSaved => self.screen.part(x, y, width, height),
-                _ => self.world.part(self.position.0 + x, self.position.1 + y, width, height),
+                _ => self
+                    .world
+                    .part(self.position.0 + x, self.position.1 + y, width, height),
             };
             self.patches.push((under, x, y));
             sprite.draw(&mut self.screen, x, y);
@@ -122,7 +139,8 @@ impl Session {
         let [a, b, c, d, e, f, ..] = arguments;
         let x = video.round(a);
         let pen = |pen: i32| pen as u8 % video.pens();
-        let in_pixels = |(bytes, lines): (usize, usize)| (bytes as i32 * video.per_byte, lines as i32);
+        let in_pixels =
+            |(bytes, lines): (usize, usize)| (bytes as i32 * video.per_byte, lines as i32);
         // How far the canvas's first line is below the grid of tiles.
         let phase = (self.position.1 + top) % 8;
         let mut answer = 0;
@@ -142,13 +160,19 @@ impl Session {
                 self.background = Some((canvas.part(x, b, width, height), x, b + top));
             }
             Verb::Text | Verb::Write => {
-                let (width, height) = if verb == Verb::Text { (7, 8) } else { script::GLYPH };
+                let (width, height) = if verb == Verb::Text {
+                    (7, 8)
+                } else {
+                    script::GLYPH
+                };
                 let sheet = video.picture(width, height * script::GLYPHS);
                 for (nth, character) in (0..).zip([c, d]) {
                     let index = i32::from((character as u8).to_ascii_uppercase()) - 65;
                     let glyph = sheet.part(0, index * height as i32, 8, height as i32);
                     let glyph = match verb {
-                        Verb::Text => glyph.map(|it| pen(if matches!(it, 0 | CLEAR) { f } else { e })),
+                        Verb::Text => {
+                            glyph.map(|it| pen(if matches!(it, 0 | CLEAR) { f } else { e }))
+                        }
                         _ if (0..script::GLYPHS as i32).contains(&index) => glyph.opaque(),
                         _ => continue,
                     };
@@ -171,7 +195,10 @@ impl Session {
             Verb::DrawInBuffer => drop(self.sprites[c as usize].draw(&mut self.buffer, x, b)),
             Verb::DrawBuffer => canvas.paste(&self.buffer, x, b),
             Verb::Overlap => {
-                let (first, second) = (&self.sprites[c as usize].pens, &self.sprites[f as usize].pens);
+                let (first, second) = (
+                    &self.sprites[c as usize].pens,
+                    &self.sprites[f as usize].pens,
+                );
                 let hit = (0..).zip(&first.pens).find_map(|(at, &pen)| {
                     let (x, y) = (x + at % first.width, b + at / first.width);
                     let other = second.get(x - video.round(d), y - e)?;
@@ -186,16 +213,23 @@ impl Session {
 
     /// The playfield must be where the CRTC will look for it, and the rest of both banks pen 0.
     fn compare(&self, case: &str) {
-        let Video { per_byte, stride, .. } = self.video;
+        let Video {
+            per_byte, stride, ..
+        } = self.video;
         let mut expected = vec![0; 0x8000];
         for (at, pens) in (0..).zip(self.screen.pens.chunks(per_byte as usize)) {
-            let (column, line) = (self.position.0 / per_byte + at % stride, self.position.1 + at / stride);
+            let (column, line) = (
+                self.position.0 / per_byte + at % stride,
+                self.position.1 + at / stride,
+            );
             let address = 0x4000 + line % 8 * 2048 + (line / 8 * stride + column) % 2048;
             expected[address as usize] = self.video.byte(pens);
         }
         let actual = &self.cpc.ram()[0x8000..0x10000];
         if actual != expected {
-            let wrong: Vec<_> = (0..0x8000).filter(|&at| actual[at] != expected[at]).collect();
+            let wrong: Vec<_> = (0..0x8000)
+                .filter(|&at| actual[at] != expected[at])
+                .collect();
             let first = wrong[0];
             panic!(
                 "{case}: {} bytes are wrong; &{:04X} is &{:02X}, not &{:02X}",

@@ -75,7 +75,8 @@ fn boxes_cost_what_their_headers_say() {
 #[test]
 fn a_wide_box_delays_an_interrupt_no_longer_than_the_manual_says() {
     let mut rig = box_rig(80, 79, 20, &mut Random::new(16));
-    let mut latency = |line| rig.latency("box", registers(0, Place::standard(line).address(0, 0), 0));
+    let mut latency =
+        |line| rig.latency("box", registers(0, Place::standard(line).address(0, 0), 0));
     assert_eq!(latency(0).max(latency(1)), 36);
 }
 

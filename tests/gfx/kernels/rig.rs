@@ -143,7 +143,9 @@ impl Rig {
         let (cpc, back) = (&mut self.cpc, 0);
         let routine = cpc.address_of(name).unwrap();
         cpc.write(STACK - 2, back).unwrap();
-        cpc.set_registers(registers).set_sp(STACK - 2).set_pc(routine);
+        cpc.set_registers(registers)
+            .set_sp(STACK - 2)
+            .set_pc(routine);
         let (mut longest, mut last_on) = (0, cpc.nops());
         let mut was_on = true;
         while cpc.pc() != back {

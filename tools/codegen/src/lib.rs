@@ -32,18 +32,40 @@ pub fn compile(program: &str, libraries: &[&str], options: &Options) -> Result<O
     let code = compile::compile_functions(&module, &graph, options)?;
     let (assembly, stack) = emit::emit(&module, &graph, &layout, &code, options.listing);
     let object = rustrad_z80::assemble(&assembly).map_err(|error| Error::new(error.to_string()))?;
-    let undefined = object.undefined().map(|(name, error)| (name.to_owned(), error.to_string())).collect();
-    Ok(Output { object: object.to_elf(), assembly, warnings: recursion_warnings(&module, &graph), undefined, stack })
+    let undefined = object
+        .undefined()
+        .map(|(name, error)| (name.to_owned(), error.to_string()))
+        .collect();
+    Ok(Output {
+        object: object.to_elf(),
+        assembly,
+        warnings: recursion_warnings(&module, &graph),
+        undefined,
+        stack,
+    })
 }
 
 /// Names each cycle of calls, since the stack that it takes is not known.
 fn recursion_warnings(module: &ir::Module, graph: &program::CallGraph) -> Vec<String> {
-    let cycles = graph.components.iter().filter(|component| graph.info[component[0]].recursive);
+    let cycles = graph
+        .components
+        .iter()
+        .filter(|component| graph.info[component[0]].recursive);
     let describe = |cycle: &Vec<ir::FunctionId>| {
-        let names: Vec<String> = cycle.iter().map(|&id| format!("`{}`", module.functions[id].name)).collect();
-        let calls = if cycle.len() == 1 { "calls itself" } else { "may call each other" };
+        let names: Vec<String> = cycle
+            .iter()
+            .map(|&id| format!("`{}`", module.functions[id].name))
+            .collect();
+        let calls = if cycle.len() == 1 {
+            "calls itself"
+        } else {
+            "may call each other"
+        };
         let room = match graph.info[cycle[0]].in_interrupt {
-            true => format!("in the interrupt it can grow by {} bytes", emit::INTERRUPT_RECURSION),
+            true => format!(
+                "in the interrupt it can grow by {} bytes",
+                emit::INTERRUPT_RECURSION
+            ),
             false => "it can grow into all free memory".to_owned(),
         };
         format!(

@@ -40,7 +40,11 @@ pub fn assert_test_result(result: impl Termination) -> bool {
 pub fn test_main_static_abort(tests: &[&TestDescAndFn]) {
     // SAFETY: only the host writes it, before the program starts.
     if let Some(test) = tests.get(unsafe { (&raw const CHOSEN).read_volatile() }) {
-        debug::exit(if test.testfn.0() { PASSED } else { RETURNED_AN_ERROR });
+        debug::exit(if test.testfn.0() {
+            PASSED
+        } else {
+            RETURNED_AN_ERROR
+        });
     }
     for test in tests {
         let (panics, message) = match test.desc.should_panic {
@@ -49,7 +53,16 @@ pub fn test_main_static_abort(tests: &[&TestDescAndFn]) {
             ShouldPanic::YesWithMessage(message) => ("panics", message),
         };
         let ignored = if test.desc.ignore { "ignored" } else { "" };
-        for text in [ignored, "\t", panics, "\t", test.desc.name.0, "\t", message, "\0"] {
+        for text in [
+            ignored,
+            "\t",
+            panics,
+            "\t",
+            test.desc.name.0,
+            "\t",
+            message,
+            "\0",
+        ] {
             debug::write_str(text);
         }
     }

@@ -47,10 +47,22 @@ macro_rules! jobs_of_size {
         static SPRITES: &[(&str, Sprite<Mode0>)] = &[
             (name!("sprite-opaque"), gfx::sprite!(Mode0, opaque, SHAPE)),
             (name!("sprite-masked"), gfx::sprite!(Mode0, masked, SHAPE)),
-            (name!("sprite-masked-table"), gfx::sprite!(Mode0, table, SHAPE)),
-            (name!("sprite-compiled"), gfx::sprite!(Mode0, compiled, SHAPE)),
-            (name!("sprite-flipped"), gfx::sprite!(Mode0, opaque, SHAPE, mirrored)),
-            (name!("sprite-flipped-masked"), gfx::sprite!(Mode0, table, SHAPE, mirrored)),
+            (
+                name!("sprite-masked-table"),
+                gfx::sprite!(Mode0, table, SHAPE),
+            ),
+            (
+                name!("sprite-compiled"),
+                gfx::sprite!(Mode0, compiled, SHAPE),
+            ),
+            (
+                name!("sprite-flipped"),
+                gfx::sprite!(Mode0, opaque, SHAPE, mirrored),
+            ),
+            (
+                name!("sprite-flipped-masked"),
+                gfx::sprite!(Mode0, table, SHAPE, mirrored),
+            ),
         ];
         for (name, sprite) in SPRITES {
             sprite_job(&mut $canvas, name, sprite);
@@ -67,7 +79,9 @@ macro_rules! jobs_of_size {
             $canvas.restore(&under);
             debug::mark(2);
         }
-        job(name!("solid-box"), |x, y| $canvas.fill_box::<$bytes, $lines>(x, y, 1));
+        job(name!("solid-box"), |x, y| {
+            $canvas.fill_box::<$bytes, $lines>(x, y, 1)
+        });
     }};
 }
 
@@ -88,13 +102,19 @@ fn main() -> ! {
     jobs_of_size!(canvas, 4, 16);
     jobs_of_size!(canvas, 8, 24);
     jobs_of_size!(canvas, 16, 32);
-    job("tile 2 4\n", |x, y| canvas.tile(&SMALL_TILES, 5, x as u8, y as u8 / 4));
-    job("tile 4 8\n", |x, y| canvas.tile(&TILES, 5, x as u8, y as u8 / 8));
+    job("tile 2 4\n", |x, y| {
+        canvas.tile(&SMALL_TILES, 5, x as u8, y as u8 / 4)
+    });
+    job("tile 4 8\n", |x, y| {
+        canvas.tile(&TILES, 5, x as u8, y as u8 / 8)
+    });
     text_job(&mut canvas, "char-mode0 4 8\n");
     text_job(&mut canvas.in_mode::<Mode1>(), "char-mode1 2 8\n");
 
     let mut copy = [0; 1024];
-    job("copy-1k\n", |_, _| gfx::copy(black_box(&mut copy), &TILE_PENS));
+    job("copy-1k\n", |_, _| {
+        gfx::copy(black_box(&mut copy), &TILE_PENS)
+    });
     job("clear-16k\n", |_, _| screen.clear(0));
     // It comes last, so that the screen can be checked.
     job("tilemap 80 200\n", |_, _| screen.canvas().map(&MAP));

@@ -55,8 +55,13 @@ static CELLS: [u8; MAP_WIDTH * MAP_HEIGHT] = {
 };
 static MAP: Map<Video, TILE_BYTES> = Map::new(&SET, MAP_WIDTH, &CELLS);
 
-static LETTERS: TileFont<Video> =
-    gfx::tile_font!(Video, picture!(GLYPH.0, GLYPH.1 * GLYPHS), GLYPH.0, GLYPH.1, b'A');
+static LETTERS: TileFont<Video> = gfx::tile_font!(
+    Video,
+    picture!(GLYPH.0, GLYPH.1 * GLYPHS),
+    GLYPH.0,
+    GLYPH.1,
+    b'A'
+);
 static FONT: Font<7> = gfx::font!(picture!(7, 8 * GLYPHS), 7, b'A');
 
 /// Draws the three sprites that follow the verb.
