@@ -12,7 +12,7 @@ use super::region::Chosen;
 use super::state::State;
 use crate::bytes::{Address, Exit, Function, Liveness, Op, Slot, Slots, Val, Vals};
 use crate::flow::Cfg;
-use crate::machine::{Code, Imm, Z80, of_instruction};
+use crate::machine::{Code, Imm, Line, Z80, of_instruction};
 use crate::registers::{REGISTERS, RegSet, exchanged, high, low};
 
 /// What a register, a slot or a byte of the stack holds.
@@ -71,6 +71,21 @@ impl Held {
     }
 }
 
+/// Whether the code is all of `or a`, `sbc hl,rr`, `add hl,rr`, which changes only the flags.
+fn is_undone_difference(lines: &[Line]) -> bool {
+    let [clear, subtract, add] = lines else {
+        return false;
+    };
+    matches!(
+        (clear.code, subtract.code, add.code),
+        (
+            Code::Z80(Instruction::Alu(Alu::Or, Byte::Reg(Reg::A))),
+            Code::Z80(Instruction::SbcHl(taken)),
+            Code::Z80(Instruction::AddPair(Pair::Hl, added)),
+        ) if taken == added && taken != Pair::Hl
+    )
+}
+
 impl Checker<'_> {
     /// Says what is wrong, and where, if anything is.
     pub fn check(&self, parameters: &State) -> Result<(), String> {
@@ -122,9 +137,17 @@ impl Checker<'_> {
                 stacks: matches!(op, Some(Op::Save(_) | Op::Restore(_))),
             };
             let fault = |what: String| format!("step {position}: {what}");
-            for line in &chosen.lines[start..end] {
+            let lines = &chosen.lines[start..end];
+            let mut before_difference = None;
+            for (at, line) in lines.iter().enumerate() {
+                if is_undone_difference(&lines[at..]) {
+                    before_difference = Some(machine.registers.clone());
+                }
                 self.run(machine, line.code, &stage)
                     .map_err(|what| fault(format!("{:?} {what}", line.code)))?;
+            }
+            if let Some(registers) = before_difference {
+                machine.registers = registers;
             }
             start = end;
             for value in op.iter().flat_map(|op| op.definitions(calls)) {
