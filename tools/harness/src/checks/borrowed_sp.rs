@@ -117,9 +117,13 @@ impl BorrowedSpGuard {
         let Some((sp, _)) = self.interrupted.take() else {
             return;
         };
-        // A handler that rewrites the word under SP expects two spare bytes before the data. If
-        // they were not spare, it will show when something depends on them.
-        let at_start = self.borrowed_at == Some(sp);
+        // A handler that rewrites the word under SP expects two spare bytes before the data: where
+        // a kernel starts to pop it, or ends pushing it. If they were not spare, it will show when
+        // something depends on them. That holds for variables, but not for the screens above them.
+        let in_variables = self.stack.as_ref().is_some_and(|stack| sp < *stack.start());
+        let at_start = self
+            .borrowed_at
+            .is_some_and(|start| sp == start || (sp < start && in_variables));
         self.damage.retain(|Damage { first, writes, .. }| {
             if memory.ram()[first.offset as usize] == first.old {
                 return false;

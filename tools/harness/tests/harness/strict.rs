@@ -111,7 +111,13 @@ fn an_interrupt_while_sp_is_in_data() {
         FaultKind::InterruptInData,
         &format!("{REPAIRING} | ld sp,sprite | pop de | ei | halt <nop> {back}"),
     );
+    let pushing = |end| format!("{REPAIRING} | ld sp,{end} | ld bc,&1234 | push bc | ei | halt");
+    provoke(
+        FaultKind::InterruptInData,
+        &format!("{} <nop> {back}", pushing("&D000")),
+    );
 
+    allow(&format!("{} | {back}", pushing("buffer + 8")));
     allow(&format!("ld sp,sprite | pop bc | {back} | ei | halt"));
     allow(&format!("ld sp,&D000 | ei | halt | di | push hl | {back}"));
     allow("ld sp,buffer + 64 | call 1f | 1: ei | halt | halt");
