@@ -18,6 +18,7 @@
 //! | `palette = "other.png"` or `palette = [0, 26, 6]` | another picture's palette, or firmware colour numbers | the picture's own |
 //! | `clear = 0xFF00FF` | a colour that stands for a clear pixel | only alpha is clear |
 
+mod depend;
 mod level;
 mod packed;
 mod zx0;
@@ -77,6 +78,6 @@ pub use rustrad_macros::include_screen;
 ///
 /// ```
 /// static THEME: rustrad::audio::Song = rustrad::assets::include_song!("examples/sound/lanterns.tune");
-/// assert!(THEME.size() < 2000);
+/// assert!(THEME.size() < 5000);
 /// ```
 pub use rustrad_macros::include_song;

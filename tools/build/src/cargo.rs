@@ -56,6 +56,9 @@ pub(crate) fn command(
         // Packages of one name may share a target folder, and modification times cannot tell
         // their sources apart.
         .arg("-Zchecksum-freshness")
+        // rustc cannot checksum an included file that has a space in its path. It logs that as an
+        // error, though all that follows is that the crate is always rebuilt.
+        .env("RUSTC_LOG", "off")
         .arg("--manifest-path")
         .arg(manifest);
     for setting in PROFILE {

@@ -56,10 +56,8 @@ impl Files {
     /// `value` as an expression that depends on the files.
     pub fn track(self, value: TokenStream) -> TokenStream {
         let paths = self.read;
-        // rustc tells cargo of each included file. In a closure that is never called the bytes
-        // are never laid out, so the file may be larger than the CPC's address space.
         quote!({
-            let _ = || { #( let _ = ::core::include_bytes!(#paths); )* };
+            #( ::rustrad::__depend_on_file!(#paths); )*
             #value
         })
     }
