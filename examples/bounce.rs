@@ -50,12 +50,12 @@ fn main() -> ! {
     rustrad::interrupt::start(|_| {});
     let mut clock = Clock::new(Rate::Hz25);
     loop {
-        clock.wait();
         let mut canvas = screen.canvas();
         let mut frame = renderer.begin(&mut canvas);
         for [across, down] in &mut balls {
             frame.draw(&BALL, across.advance(156), down.advance(188));
         }
+        clock.wait();
         screen.flip();
         rustrad::debug::mark(1);
     }

@@ -56,7 +56,6 @@ fn main() -> ! {
     rustrad::interrupt::start(|_| {});
     let mut clock = Clock::new(Rate::Hz25);
     loop {
-        clock.wait();
         objects.update();
         let mut canvas = screen.canvas();
         let mut frame = renderer.begin(&mut canvas);
@@ -67,6 +66,7 @@ fn main() -> ! {
                 fish.y,
             );
         }
+        clock.wait();
         screen.flip();
         rustrad::debug::mark(1);
     }

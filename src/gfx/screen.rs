@@ -20,9 +20,9 @@ pub(super) const SECOND_BANK: u16 = 0x8000;
 ///
 /// let mut screen = Screen::<Mode0>::double();
 /// loop {
-///     rustrad::frame::wait();
 ///     let mut canvas = screen.canvas();
 ///     canvas.fill(10, 10, 20, 30, 1);
+///     rustrad::frame::wait();
 ///     screen.flip();
 /// }
 /// ```
@@ -114,8 +114,8 @@ impl<F: Format> Screen<F> {
     }
 
     /// Shows what was drawn, from the top of the next picture, and makes the other buffer the one
-    /// to draw on. That one shows until this picture ends, so wait for the frame before drawing;
-    /// or flip just after the wait.
+    /// to draw on. That one shows until this picture ends, so flip just after the wait for the
+    /// frame. That also keeps the pace steady at 25 Hz, however early a pass is done.
     ///
     /// With interrupts on, it waits while the beam is near the top of the picture, where CRTC
     /// types disagree on the effect.

@@ -112,9 +112,10 @@ fn objects_spawn_as_the_scroll_reaches_them() {
 
 #[test]
 fn walking_into_a_mines_zone_sends_shrapnel_six_ways() -> Result<()> {
+    const RECORDS: &str = "_::OBJECTS";
     const SHRAPNEL_FRAME: i16 = 5;
     let shrapnel = |cpc: &Cpc| -> Vec<(i16, i16)> {
-        let records: [[i16; 8]; 11] = cpc.read("OBJECTS").unwrap();
+        let records: [[i16; 8]; 11] = cpc.read(RECORDS).unwrap();
         records
             .iter()
             .filter(|record| record[2] == SHRAPNEL_FRAME)
@@ -125,7 +126,7 @@ fn walking_into_a_mines_zone_sends_shrapnel_six_ways() -> Result<()> {
     cpc.run_frames(100)?;
     assert!(shrapnel(&cpc).is_empty());
     cpc.hold(Key::Right)
-        .run_until(|cpc| cpc.read::<i16>("OBJECTS").unwrap() >= 104)?;
+        .run_until(|cpc| cpc.read::<i16>(RECORDS).unwrap() >= 112)?;
     cpc.release_all()
         .run_until(|cpc| !shrapnel(cpc).is_empty())?;
     cpc.run_frames(12)?;

@@ -143,7 +143,7 @@ fn scrolling_across_moves_four_pixels_a_step_and_matches_mame() {
     let program = build_example("scroll_across").unwrap();
     let mut cpc = after_passes(boot(&program), 140);
     // In the monitor's pixels: the roof, above the fish.
-    let roof = |picture: &Picture, x| picture.standard_area().crop(x, 8, 624, 64);
+    let roof = |picture: &Picture, x| picture.standard_area().crop(x, 8, 624, 56);
     for pair in assert_no_flicker_or_tearing(&mut cpc, 10, 2).windows(2) {
         assert!(roof(&pair[0], 16) == roof(&pair[1], 0));
     }

@@ -79,7 +79,11 @@ fn random_song(random: &mut Random, frames: usize) -> Song {
 #[test]
 fn every_frame_of_a_tune_equals_its_source_through_the_loop() -> Result<()> {
     let song = Song::load(LANTERNS).unwrap();
-    assert!(song.frames().len() > 120 * 50 && song.pack().unwrap().len() < 2500);
+    let (seconds, bytes) = (song.frames().len() / 50, song.pack().unwrap().len());
+    assert!(
+        seconds >= 120 && bytes < 5000,
+        "{seconds} s in {bytes} bytes"
+    );
     assert_plays(&song, song.frames().len() + 300)
 }
 

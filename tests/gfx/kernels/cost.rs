@@ -52,3 +52,14 @@ impl Formula {
 pub fn mean_over_a_row(time: impl FnMut(usize) -> u64) -> f64 {
     (32..40).map(time).sum::<u64>() as f64 / 8.0
 }
+
+/// The longest wait of an interrupt, from the row of the manual's table that starts with these words.
+pub fn stated_latency(kernel: &str) -> u64 {
+    let manual = std::fs::read_to_string("docs/graphics.md").unwrap();
+    let start = format!("| {kernel}");
+    let row = manual
+        .lines()
+        .find(|line| line.starts_with(&start))
+        .unwrap();
+    row.split('|').nth(2).unwrap().trim().parse().unwrap()
+}

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::cost::{Formula, mean_over_a_row};
+use super::cost::{Formula, mean_over_a_row, stated_latency};
 use super::rig::{DATA, Place, Rig, STRIDES, TABLE, cells, function, pair, registers};
 use super::sprites::random_size;
 use crate::random::Random;
@@ -74,10 +74,11 @@ fn boxes_cost_what_their_headers_say() {
 
 #[test]
 fn a_wide_box_delays_an_interrupt_no_longer_than_the_manual_says() {
-    let mut rig = box_rig(80, 79, 20, &mut Random::new(16));
+    // No row of it crosses a page, so it is pushed.
+    let mut rig = box_rig(80, 79, 16, &mut Random::new(16));
     let mut latency =
         |line| rig.latency("box", registers(0, Place::standard(line).address(0, 0), 0));
-    assert_eq!(latency(0).max(latency(1)), 36);
+    assert_eq!(latency(0).max(latency(1)), stated_latency("a box"));
 }
 
 #[test]

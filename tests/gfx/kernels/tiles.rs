@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use rustrad_harness::Registers;
 
-use super::cost::Formula;
+use super::cost::{Formula, stated_latency};
 use super::rig::{DATA, Place, Rig, TABLE, cells, function, pair, registers};
 use crate::random::Random;
 
@@ -105,7 +105,7 @@ fn a_map_delays_an_interrupt_no_longer_than_the_manual_says() {
         a: (DATA >> 8) as u8,
         ..registers(MAP, 0xC000, pair(3, 3))
     };
-    assert_eq!(rig.latency("map", arguments), 50);
+    assert_eq!(rig.latency("map", arguments), stated_latency("a map"));
 }
 
 #[test]

@@ -161,7 +161,7 @@ geometric mean                       4.00
         let text = table("compiler", "C", &rows);
         let last: Vec<_> = text
             .lines()
-            .filter_map(|line| line.split("  ").last())
+            .filter_map(|line| line.split("  ").last().map(str::trim))
             .collect();
         assert_eq!(last, ["size ratio", "0.25", "1.00", "0.50", ""]);
     }
