@@ -113,16 +113,6 @@ fn report(program: &Program, disc_name: &str, paths: &[impl AsRef<str>]) -> Repo
             false => format!("  {path}\n"),
         };
     }
-    let json = json!({
-        "files": paths,
-        "size": {
-            "code": size.code,
-            "rodata": size.rodata,
-            "data": size.data,
-            "bss": size.bss,
-            "stack": size.stack,
-            "free": size.free,
-        },
-    });
+    let json = json!({ "files": paths, "size": crate::size::to_json(size) });
     Report::new(json, text)
 }

@@ -7,9 +7,13 @@ mod bench;
 mod build;
 mod files;
 mod media;
+mod names;
+mod profile;
 mod project;
 mod report;
 mod run;
+mod size;
+mod svg;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -33,6 +37,10 @@ enum Command {
     Build(build::Args),
     /// Play a program on the built-in emulator, in a window or headless
     Run(run::Args),
+    /// Show where a frame's time goes, by function and line, and draw flame graphs
+    Profile(profile::Args),
+    /// Show where the memory goes, by function and asset, and draw its map
+    Size(size::Args),
     /// Convert a picture, and preview it as the CPC will show it
     Asset(asset::Args),
     /// Time Rustrad's own benchmarks in NOPs, beside their baselines
@@ -66,6 +74,8 @@ fn execute(command: Command, json: bool, arguments: &[OsString]) -> Result<Repor
     match command {
         Command::Build(args) => build::build(&args),
         Command::Run(args) => run::run(&args, json),
+        Command::Profile(args) => profile::profile(&args),
+        Command::Size(args) => size::size(&args),
         Command::Asset(args) => asset::asset(&args),
         Command::Bench(args) => bench::bench(&args),
         Command::Clippy { .. } => {

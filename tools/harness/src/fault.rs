@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use rustrad_z80::Frame;
+
 /// The kinds of fault. Those from [`UndefinedValue`](Self::UndefinedValue) on may pass unnoticed
 /// on one machine and fail on another; [`Config::strict`](crate::Config::strict) turns them off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -76,14 +78,7 @@ pub struct Location {
 
 impl Location {
     pub(crate) fn is_in_standard_library(&self) -> bool {
-        self.file
-            .as_ref()
-            .map(|file| file.replace('\\', "/"))
-            .is_some_and(|file| {
-                file.starts_with("/rustc/")
-                    || file.contains("/library/core/")
-                    || file.contains("/library/alloc/")
-            })
+        self.file.as_deref().is_some_and(Frame::is_standard_library)
     }
 }
 

@@ -30,7 +30,7 @@ mod watch;
 #[cfg(feature = "build")]
 pub use build::{build_bin, build_example, build_package};
 pub use config::{Config, CrtcType, Model};
-pub use cpc::{Cpc, Drive, Interrupts, Place, Returned, Value};
+pub use cpc::{Cpc, Drive, Interrupts, Pass, Passes, Place, Returned, Value};
 pub use cpu::Registers;
 pub use error::{Error, Result};
 pub use fault::{Fault, FaultKind, Location};
@@ -40,7 +40,7 @@ pub use profile::Profile;
 #[cfg(feature = "build")]
 pub use rustrad_build::Program;
 pub use rustrad_media::{Disc, Tape};
-pub use rustrad_z80::Image;
+pub use rustrad_z80::{Frame, Image};
 pub use screen::{Gif, Picture};
 pub use sound::Sound;
 pub use watch::{Mark, PortWrite, PsgWrite, Write};

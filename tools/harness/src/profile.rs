@@ -56,6 +56,21 @@ impl Profile {
         }
     }
 
+    /// Leaves out the time in `halt` and in the waits of `rustrad::frame`, but not the interrupts
+    /// that came meanwhile. It needs the program's ELF.
+    #[must_use]
+    pub fn without_waiting(mut self) -> Self {
+        let waits = self.symbols.waits();
+        let is_waiting = |address: &u16| waits.iter().any(|wait| wait.contains(address));
+        for (sites, stack) in &self.stacks {
+            let under_a_wait = sites.iter().any(is_waiting);
+            self.times[*stack].retain(|address, _| {
+                !(under_a_wait || is_waiting(address) || self.symbols.is_halt(*address))
+            });
+        }
+        self
+    }
+
     /// All the NOPs that passed.
     pub fn total(&self) -> u64 {
         self.times.iter().flat_map(BTreeMap::values).sum()
@@ -104,7 +119,8 @@ impl Profile {
     }
 
     /// NOPs for each chain of functions, outermost first and inlined ones included: the input of
-    /// a flame graph. An interrupt starts a chain of its own.
+    /// a flame graph. An interrupt starts a chain of its own. What is inlined from the standard
+    /// library counts as the function that used it.
     pub fn stacks(&self) -> Vec<(Vec<String>, u64)> {
         let mut names: HashMap<u16, Vec<String>> = HashMap::new();
         let mut chains = Vec::new();
@@ -127,7 +143,9 @@ impl Profile {
     fn functions_at(&self, address: u16) -> Vec<String> {
         let outermost_first = self.symbols.locations(address).into_iter().rev();
         outermost_first
-            .map(|location| {
+            .enumerate()
+            .filter(|(depth, location)| *depth == 0 || !location.is_in_standard_library())
+            .map(|(_, location)| {
                 location
                     .function
                     .unwrap_or_else(|| format!("&{address:04X}"))

@@ -9,6 +9,12 @@ use crate::{Error, Location, Result};
 
 const SELF_MODIFYING_BEGIN: &str = "__smc_begin";
 const SELF_MODIFYING_END: &str = "__smc_end";
+/// The runtime's functions that wait for a frame. They are never inlined.
+const WAITS: [&str; 2] = [
+    "<rustrad::rt::frame::Clock>::wait",
+    "rustrad::rt::vsync::wait_for_vsync",
+];
+const HALT: u8 = 0x76;
 
 #[derive(Default)]
 pub(crate) enum Symbols {
@@ -53,6 +59,23 @@ impl Symbols {
     pub fn main_stack_top(&self) -> Option<u16> {
         self.address("__main_stack_top")
             .or_else(|| self.address("__stack_top"))
+    }
+
+    /// The code of the functions that wait for a frame.
+    pub fn waits(&self) -> Vec<Range<u16>> {
+        let found = WAITS.iter().filter_map(|name| self.find(name));
+        found
+            .map(|(start, size)| start..start + size.unwrap_or(0) as u16)
+            .collect()
+    }
+
+    /// Whether the instruction that starts at `address` was `halt` when the program was loaded.
+    pub fn is_halt(&self, address: u16) -> bool {
+        let Self::Linked(image) = self else {
+            return false;
+        };
+        let offset = address.wrapping_sub(image.load_address());
+        image.bytes().get(usize::from(offset)) == Some(&HALT)
     }
 
     /// As [`Self::find`], with an error that helps.

@@ -60,6 +60,14 @@ impl Source {
         }
     }
 
+    /// Where files go that the user gave no folder.
+    pub fn out_dir(&self) -> Result<PathBuf> {
+        Ok(match self {
+            Self::Package(build, _) => build.find_target_dir()?,
+            Self::File(..) => PathBuf::new(),
+        })
+    }
+
     /// Where a screenshot goes that the user gave no name: never over one of their own pictures.
     pub fn screenshot_path(&self) -> Result<PathBuf> {
         let name = self.name();

@@ -1,8 +1,8 @@
 //! `cargo cpc run`
 
 mod capture;
-mod firmware;
-mod load;
+pub mod firmware;
+pub mod load;
 mod outcome;
 mod window;
 
@@ -15,7 +15,7 @@ use rustrad_player::Player;
 use std::path::PathBuf;
 
 /// How long a run goes on when it wanted a window and found no display: eight seconds.
-const UNATTENDED_FRAMES: u64 = 400;
+pub const UNATTENDED_FRAMES: u64 = 400;
 
 #[derive(clap::Args)]
 #[command(after_help = format!("\
@@ -105,7 +105,7 @@ fn run_headless(cpc: &mut Cpc, capture: &mut Capture, last_frame: Option<u64>) -
 }
 
 /// Taps fire, to get past a title and then to shoot, and steers from side to side.
-fn unattended_play() -> Script {
+pub fn unattended_play() -> Script {
     let mut script = Script::new();
     let mut hold = |key, from, frames| {
         script.push(from, Change::Press(key));

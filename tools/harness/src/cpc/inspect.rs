@@ -89,6 +89,12 @@ impl Cpc {
             .1
     }
 
+    /// The source of the instruction at `address`: the innermost inlined function first, and at
+    /// least one.
+    pub fn locations(&self, address: u16) -> Vec<Location> {
+        self.symbols.locations(address)
+    }
+
     pub(super) fn current_instruction(&self) -> u16 {
         self.cpu.pc().wrapping_sub(self.cpu.halted.into())
     }

@@ -8,6 +8,7 @@ mod inspect;
 mod media;
 mod memory;
 mod outputs;
+mod passes;
 mod run;
 
 use std::fmt;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 pub use self::call::{Interrupts, Returned};
 pub use self::media::Drive;
 pub use self::memory::{Place, Value};
+pub use self::passes::{Pass, Passes};
 use crate::board::Board;
 use crate::calls::CallStack;
 use crate::checks::{HangDetector, StackGuard, Strict};

@@ -23,6 +23,16 @@ pub struct Frame {
     pub column: u32,
 }
 
+impl Frame {
+    /// Whether a frame's `file` is part of `core` or `alloc`.
+    pub fn is_standard_library(file: &str) -> bool {
+        let file = file.replace('\\', "/");
+        file.starts_with("/rustc/")
+            || file.contains("/library/core/")
+            || file.contains("/library/alloc/")
+    }
+}
+
 impl Display for Frame {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(

@@ -1,0 +1,139 @@
+//! `cargo cpc size`
+
+mod map;
+
+use crate::{files, names, project, report::Report};
+use anyhow::Result;
+use rustrad_build::{Part, PartKind, Program, Size};
+use rustrad_harness::Frame;
+use serde_json::{Value, json};
+use std::{cmp::Reverse, collections::BTreeMap, path::PathBuf};
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+A sprite's pixels, a song's notes and other constants with no name count towards the static that
+leads to them.")]
+pub struct Args {
+    /// Rows in each table
+    #[arg(long, value_name = "N", default_value_t = 20)]
+    top: usize,
+    /// Where NAME.memory.svg goes [default: target/cpc]
+    #[arg(long, value_name = "FOLDER")]
+    out_dir: Option<PathBuf>,
+    #[command(flatten)]
+    project: project::Args,
+}
+
+/// Names and their bytes, the largest first.
+type Table = Vec<(String, u32)>;
+
+pub fn size(args: &Args) -> Result<Report> {
+    let build = args.project.to_build()?;
+    let program = build.build()?;
+    project::show_warnings(&program);
+    let parts = program.parts();
+    let of_kind = |kind| {
+        let parts = parts.iter().filter(|part| part.kind == kind);
+        ranked(parts.map(|part| (part.name.clone(), part.size)))
+    };
+    let tables = [
+        (
+            "functions",
+            "function, with what is inlined into it",
+            of_kind(PartKind::Code),
+        ),
+        (
+            "sources",
+            "function alone, all its copies together",
+            by_source(&program, &parts),
+        ),
+        (
+            "constants",
+            "constants and assets",
+            of_kind(PartKind::Constant),
+        ),
+        ("variables", "variables", of_kind(PartKind::Variable)),
+        (
+            "gaps",
+            "gaps for alignment, and assembly with no `.func`",
+            of_kind(PartKind::Gap),
+        ),
+    ];
+
+    let title = format!("{}: {}", program.name(), program.size());
+    let folder = (args.out_dir.clone()).map_or_else(|| build.find_target_dir(), Ok)?;
+    let path = folder.join(format!("{}.memory.svg", program.name()));
+    files::write_all(&[(path.clone(), map::svg(&title, &parts))])?;
+
+    let mut text = format!("{title}\n\n{}", map::text(&parts));
+    let mut json = json!({
+        "size": to_json(program.size()),
+        "map": Vec::from_iter(parts.iter().map(|part| json!({
+            "name": part.name, "kind": map::kind_name(part.kind),
+            "address": part.address, "bytes": part.size,
+        }))),
+        "files": [path.to_string_lossy()],
+    });
+    for (key, title, table) in tables {
+        text += &table_text(title, &table, args.top);
+        let rows = table.iter();
+        json[key] = (rows.map(|(name, bytes)| json!({ "name": name, "bytes": bytes }))).collect();
+    }
+    text += &format!("\nMemory map: {}\n", path.display());
+    Ok(Report::new(json, text))
+}
+
+pub fn to_json(size: Size) -> Value {
+    json!({
+        "code": size.code,
+        "rodata": size.rodata,
+        "data": size.data,
+        "bss": size.bss,
+        "stack": size.stack,
+        "free": size.free,
+    })
+}
+
+/// Gives each byte of code to the innermost function that is not the standard library's, without
+/// its generic arguments: what it would save to make that function smaller.
+fn by_source(program: &Program, parts: &[Part]) -> Table {
+    let code = parts.iter().filter(|part| part.kind == PartKind::Code);
+    ranked(code.flat_map(|part| {
+        (part.address..=u16::MAX)
+            .take(part.size as usize)
+            .map(|address| {
+                let frames = program.image().frames_at(address);
+                let own = frames
+                    .iter()
+                    .find(|it| !Frame::is_standard_library(&it.file));
+                let name = own.map_or(&part.name, |frame| &frame.function);
+                (name.split("::<").next().unwrap_or(name).to_owned(), 1)
+            })
+    }))
+}
+
+fn ranked(rows: impl Iterator<Item = (String, u32)>) -> Table {
+    let mut sums = BTreeMap::new();
+    for (name, bytes) in rows {
+        *sums.entry(name).or_default() += bytes;
+    }
+    let mut table = Table::from_iter(sums);
+    table.sort_by_key(|(_, bytes)| Reverse(*bytes));
+    table
+}
+
+fn table_text(title: &str, table: &Table, rows: usize) -> String {
+    let sum = |rows: &[(String, u32)]| rows.iter().map(|(_, bytes)| bytes).sum::<u32>();
+    let mut text = format!("\n{:>7}  {title}\n", sum(table));
+    if table.len() == 1 && table[0].0 == map::kind_name(PartKind::Gap) {
+        return text;
+    }
+    let (shown, rest) = table.split_at(rows.min(table.len()));
+    for (name, bytes) in shown {
+        text += &format!("{bytes:>7}    {}\n", names::short(name));
+    }
+    if !rest.is_empty() {
+        text += &format!("{:>7}    {} others\n", sum(rest), rest.len());
+    }
+    text
+}
