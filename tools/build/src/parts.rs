@@ -1,11 +1,12 @@
 //! What lies where in a program's 64 KB.
 
 use crate::Program;
-use rustrad_z80::{SectionKind, SymbolKind};
+use rustrad_z80::{SectionKind, Symbol, SymbolKind};
 use std::collections::{HashMap, VecDeque};
 
 /// How the back end names a constant that has no name in Rust, before its number.
 const UNNAMED: &str = "constant.";
+const AREA: &str = "__area.";
 const MEMORY: u32 = 0x1_0000;
 
 /// What a [`Part`] holds.
@@ -46,7 +47,7 @@ pub struct Part {
 impl Program {
     /// The whole 64 KB, in address order.
     pub fn parts(&self) -> Vec<Part> {
-        let owners = owners(&self.assembly);
+        let owners = owners(&self.assembly, |name, offset| self.object_at(name, offset));
         let mut uses: Vec<(&str, PartKind)> = vec![("free", PartKind::Free); MEMORY as usize];
         let mut paint = |start: u32, size: u32, name, kind| {
             uses[start as usize..MEMORY.min(start + size) as usize].fill((name, kind));
@@ -94,15 +95,38 @@ impl Program {
         };
         uses.chunk_by(|a, b| a == b).map(part).collect()
     }
+
+    /// Code reaches most constants as an offset from the start of their area.
+    fn object_at(&self, name: &str, offset: u16) -> Option<&str> {
+        let mut symbols = self.image.symbols().iter();
+        let base = symbols.clone().find(|symbol| symbol.name == name)?;
+        let address = base.address.wrapping_add(offset);
+        let holds = |it: &&Symbol| address.wrapping_sub(it.address) < it.size;
+        Some(&symbols.rfind(holds)?.name)
+    }
 }
 
 /// A name for each unnamed constant, from the references in the back end's text.
-fn owners(assembly: &str) -> HashMap<&str, String> {
+fn owners<'a>(
+    assembly: &'a str,
+    object_at: impl Fn(&str, u16) -> Option<&'a str>,
+) -> HashMap<&'a str, String> {
     let mut uses: HashMap<&str, Vec<&str>> = HashMap::new();
     let (mut statics, mut functions) = (Vec::new(), Vec::new());
     let mut user = "";
-    for line in assembly.lines().map(str::trim_start) {
-        let mut quoted = line.split('"').skip(1).step_by(2);
+    let lines = assembly.lines().map(str::trim);
+    for line in lines.filter(|line| !line.ends_with(':')) {
+        // Every second piece is a name, and the next may start with an offset.
+        let pieces = Vec::from_iter(line.split('"').skip(1));
+        let target = |pair: &[&'a str]| {
+            let after = pair.get(1).and_then(|after| after.strip_prefix('+'));
+            let digits = after.and_then(|it| it.split(|c: char| !c.is_ascii_digit()).next());
+            match pair[0].starts_with(AREA) {
+                true => object_at(pair[0], digits.and_then(|it| it.parse().ok()).unwrap_or(0)),
+                false => Some(pair[0]),
+            }
+        };
+        let mut quoted = pieces.chunks(2).filter_map(target);
         match line.split_once(' ') {
             Some((directive @ (".object" | ".func"), name)) => {
                 user = quoted.next().unwrap_or(name);
@@ -138,12 +162,14 @@ mod tests {
         let assembly = r#"
             .func main
             ld hl,"constant.1"
-            ld de,"constant.3"+2
+            ld de,"__area.rodata.constants"+20
             .object "game::SHIP"
             .word "constant.1"
             .object "constant.1"
             .word "constant.2", "constant.1""#;
-        let mut owners = Vec::from_iter(super::owners(assembly));
+        let mut owners = Vec::from_iter(super::owners(assembly, |_, offset| {
+            (offset == 20).then_some("constant.3")
+        }));
         owners.sort();
         let names: Vec<_> = owners.iter().map(|(_, owner)| owner).collect();
         assert_eq!(names, ["game::SHIP", "game::SHIP", "constants of main"]);

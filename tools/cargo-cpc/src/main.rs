@@ -8,12 +8,14 @@ mod build;
 mod files;
 mod media;
 mod names;
+mod new;
 mod profile;
 mod project;
 mod report;
 mod run;
 mod size;
 mod svg;
+mod test;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -33,10 +35,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Make a small game to start from
+    New(new::Args),
     /// Compile a program, and put it on disc, tape, snapshot or cartridge
     Build(build::Args),
     /// Play a program on the built-in emulator, in a window or headless
     Run(run::Args),
+    /// Run a package's #[test] functions on the emulated Z80
+    Test(test::Args),
     /// Show where a frame's time goes, by function and line, and draw flame graphs
     Profile(profile::Args),
     /// Show where the memory goes, by function and asset, and draw its map
@@ -59,6 +65,10 @@ fn main() -> ExitCode {
     if arguments.get(1).is_some_and(|first| first == "cpc") {
         arguments.remove(1);
     }
+    // `cargo test` wants `--` before the runner's flags, and fingers remember that.
+    if arguments.get(1).is_some_and(|first| first == "test") {
+        arguments.retain(|argument| argument != "--");
+    }
     match Cli::try_parse_from(&arguments) {
         Ok(cli) => execute(cli.command, cli.json, &arguments)
             .unwrap_or_else(|error| Report::failure(&error))
@@ -72,6 +82,8 @@ fn main() -> ExitCode {
 
 fn execute(command: Command, json: bool, arguments: &[OsString]) -> Result<Report> {
     match command {
+        Command::New(args) => new::new(&args),
+        Command::Test(args) => test::test(&args, json),
         Command::Build(args) => build::build(&args),
         Command::Run(args) => run::run(&args, json),
         Command::Profile(args) => profile::profile(&args),

@@ -1,6 +1,6 @@
 //! The arguments that name a program, for every command that builds one.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rustrad_build::{Build, Program};
 use std::{env, path::PathBuf};
 
@@ -26,12 +26,26 @@ pub struct Args {
 }
 
 impl Args {
+    fn manifest(&self) -> Result<PathBuf> {
+        self.manifest_path.clone().map_or_else(nearest_manifest, Ok)
+    }
+
+    /// The folder of the manifest.
+    pub fn folder(&self) -> Result<PathBuf> {
+        let mut path = std::path::absolute(self.manifest()?)?;
+        ensure!(
+            path.exists(),
+            "there is no manifest at {}\nhelp: give the path of a package's Cargo.toml",
+            path.display()
+        );
+        if !path.is_dir() {
+            path.pop();
+        }
+        Ok(path)
+    }
+
     pub fn to_build(&self) -> Result<Build> {
-        let manifest = self
-            .manifest_path
-            .clone()
-            .map_or_else(nearest_manifest, Ok)?;
-        let build = Build::new(manifest).show_progress(true);
+        let build = Build::new(self.manifest()?).show_progress(true);
         let build = self.package.iter().fold(build, Build::package);
         let build = self.example.iter().fold(build, Build::example);
         let build = self.bin.iter().fold(build, Build::bin);
@@ -45,7 +59,7 @@ pub fn nearest_manifest() -> Result<PathBuf> {
     manifests.find(|path| path.is_file()).with_context(|| {
         format!(
             "there is no Cargo.toml in {} or above it\n\
-             help: go to a package's folder, or give --manifest-path",
+             help: go to a package's folder, give --manifest-path, or make a game with `cargo cpc new`",
             here.display()
         )
     })

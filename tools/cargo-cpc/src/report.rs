@@ -8,6 +8,7 @@ use std::{
 
 pub const FAILURE: u8 = 1;
 const BAD_USAGE: u8 = 2;
+pub const PANIC: u8 = 101;
 
 #[must_use]
 pub struct Report {

@@ -60,7 +60,7 @@ impl Machine for TestCard {
 
 /// Plays until Esc is pressed or the window is closed.
 pub fn main() -> ExitCode {
-    let player = match Player::open("Test card", RATE) {
+    let mut player = match Player::open("Test card", RATE) {
         Ok(player) => player,
         Err(error) => {
             eprintln!("{error}");

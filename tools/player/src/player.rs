@@ -73,7 +73,8 @@ impl Player {
     }
 
     /// Runs the machine at 50 Hz until it stops or fails, or the user closes the window.
-    pub fn play<M: Machine>(mut self, machine: &mut M) -> Result<Ended, PlayError<M::Error>> {
+    /// Unless it was closed, the window can then play another.
+    pub fn play<M: Machine>(&mut self, machine: &mut M) -> Result<Ended, PlayError<M::Error>> {
         let mut pace = Pace::new(Instant::now());
         while self.window.is_open() {
             thread::sleep(pace.wait(Instant::now()));

@@ -95,11 +95,10 @@ impl Capture {
     }
 
     /// Writes the files, after a fault too.
-    pub fn finish(mut self, cpc: &mut Cpc) -> Result<()> {
+    pub fn finish(mut self, cpc: &mut Cpc, last_picture: &Picture) -> Result<()> {
         self.take_text_and_sound(cpc);
         let outputs = [
-            self.screenshot
-                .map(|path| (path, last_picture(cpc).to_png())),
+            self.screenshot.map(|path| (path, last_picture.to_png())),
             self.animation.map(|(path, gif)| (path, gif.finish())),
             self.recording.map(|(path, sound)| (path, sound.to_wav())),
             self.input.zip(
@@ -117,7 +116,7 @@ impl Capture {
 }
 
 /// After a panic, it is what a real machine would go on to show.
-fn last_picture(cpc: &Cpc) -> Picture {
+pub fn last_picture(cpc: &Cpc) -> Picture {
     if cpc
         .fault()
         .is_some_and(|fault| fault.kind == FaultKind::Panic)

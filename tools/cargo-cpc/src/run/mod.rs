@@ -1,18 +1,21 @@
 //! `cargo cpc run`
 
 mod capture;
-pub mod firmware;
+mod firmware;
 pub mod load;
 mod outcome;
+mod watch;
 mod window;
 
 use crate::{project, report::Report};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use capture::Capture;
+use firmware::Basic;
 use load::Source;
-use rustrad_harness::{Change, Config, Cpc, CrtcType, Key, Model, Script};
+use rustrad_harness::{Change, Config, Cpc, CrtcType, Key, Model, Picture, Script};
 use rustrad_player::Player;
 use std::path::PathBuf;
+use watch::Watcher;
 
 /// How long a run goes on when it wanted a window and found no display: eight seconds.
 pub const UNATTENDED_FRAMES: u64 = 400;
@@ -30,6 +33,9 @@ pub struct Args {
     /// Open no window, and run as fast as possible
     #[arg(long)]
     headless: bool,
+    /// Build and start again whenever a source file or asset changes
+    #[arg(long, conflicts_with = "file")]
+    watch: bool,
     /// Stop after this many frames, of which there are 50 a second
     #[arg(long, value_name = "N")]
     frames: Option<u64>,
@@ -54,45 +60,106 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Report> {
-    let mut script = args.input.as_ref().map(Script::load).transpose()?;
-    let basic = args.firmware.load(args.model)?;
-    let source = match &args.file {
-        Some(path) => Source::read(path)?,
-        None => Source::build(&args.project)?,
+    let mut runner = Runner {
+        args,
+        script: args.input.as_ref().map(Script::load).transpose()?,
+        basic: args.firmware.load(args.model)?,
+        print_text: !json,
+        player: None,
     };
-    // In the window one key is both a cursor key and the joystick, which would make ghosts.
-    let config = Config::new(args.model)
-        .crtc(args.crtc)
-        .ghosting(args.headless);
-    let mut cpc = source.boot(args.model, config.strict(!args.lenient), basic.as_ref())?;
-    let (mut last_frame, mut outputs) = (args.frames, args.capture.clone());
-    outputs.check()?;
-
-    let player = match (!args.headless).then(|| Player::open(&source.name(), capture::SAMPLE_RATE))
-    {
-        Some(Err(no_display)) => {
-            let script_end = script.as_ref().map_or(0, Script::last_frame);
-            let frames =
-                *last_frame.get_or_insert(script_end.max(cpc.frames()) + UNATTENDED_FRAMES);
-            if args.frames.is_none() {
-                script.get_or_insert_with(unattended_play);
-            }
-            outputs.screenshot.get_or_insert(source.screenshot_path()?);
-            eprintln!("note: {no_display}\nnote: running headless for {frames} frames");
-            None
-        }
-        opened => opened.and_then(Result::ok),
-    };
-
-    cpc.play(&script.unwrap_or_default());
-    let mut capture = Capture::start(outputs, &mut cpc, !json, player.is_some());
-    match player {
-        Some(player) => window::play(player, &mut cpc, &mut capture, last_frame)?,
-        None => run_headless(&mut cpc, &mut capture, last_frame)?,
+    if !args.watch {
+        let source = match &args.file {
+            Some(path) => Source::read(path)?,
+            None => Source::build(&args.project)?,
+        };
+        return Ok(runner.run(&source, &|| false)?.report);
     }
-    let saved = capture.finish(&mut cpc);
-    let report = outcome::report(&cpc);
-    saved.map(|()| report)
+
+    let build = args.project.to_build()?;
+    let watcher = Watcher::start(build.clone(), args.project.folder()?);
+    let is_outdated = || watcher.has_a_new_build();
+    loop {
+        let program = watcher.next_build().context("the builds have stopped")?;
+        eprintln!("    Starting {}", program.name());
+        let source = Source::Package(build.clone(), program.into());
+        let mut run = runner.run(&source, &is_outdated)?;
+        if !run.was_closed && !is_outdated() {
+            eprintln!("note: waiting for a change");
+            if let Some(player) = &mut runner.player {
+                run.was_closed = window::hold(player, &run.last_picture, &is_outdated)?;
+            }
+        }
+        if run.was_closed {
+            return Ok(run.report);
+        }
+    }
+}
+
+/// What lasts from one run to the next.
+struct Runner<'a> {
+    args: &'a Args,
+    script: Option<Script>,
+    basic: Option<Basic>,
+    print_text: bool,
+    player: Option<Player>,
+}
+
+struct Run {
+    report: Report,
+    last_picture: Picture,
+    /// The user closed the window.
+    was_closed: bool,
+}
+
+impl Runner<'_> {
+    /// In a window, the run also ends once `is_outdated` says so.
+    fn run(&mut self, source: &Source, is_outdated: &dyn Fn() -> bool) -> Result<Run> {
+        let args = self.args;
+        // In the window one key is both a cursor key and the joystick, which would make ghosts.
+        let config = Config::new(args.model)
+            .crtc(args.crtc)
+            .ghosting(args.headless)
+            .strict(!args.lenient);
+        let mut cpc = source.boot(args.model, config, self.basic.as_ref())?;
+        let (mut last_frame, mut outputs) = (args.frames, args.capture.clone());
+        let mut script = self.script.clone();
+        outputs.check()?;
+
+        if !args.headless && self.player.is_none() {
+            match window::open(&source.name()) {
+                Ok(player) => self.player = Some(player),
+                Err(no_display) => {
+                    let start = script.as_ref().map_or(0, Script::last_frame);
+                    let frames =
+                        *last_frame.get_or_insert(start.max(cpc.frames()) + UNATTENDED_FRAMES);
+                    if args.frames.is_none() {
+                        script.get_or_insert_with(unattended_play);
+                    }
+                    outputs.screenshot.get_or_insert(source.screenshot_path()?);
+                    eprintln!("note: {no_display}\nnote: running headless for {frames} frames");
+                }
+            }
+        }
+
+        cpc.play(&script.unwrap_or_default());
+        let mut capture = Capture::start(outputs, &mut cpc, self.print_text, self.player.is_some());
+        let was_closed = match &mut self.player {
+            Some(player) => {
+                let last_frame = last_frame.unwrap_or(u64::MAX);
+                let is_over = |cpc: &Cpc| cpc.frames() >= last_frame || is_outdated();
+                window::play(player, &mut cpc, &mut capture, &is_over)?
+            }
+            None => run_headless(&mut cpc, &mut capture, last_frame).map(|()| false)?,
+        };
+        let last_picture = capture::last_picture(&cpc);
+        let saved = capture.finish(&mut cpc, &last_picture);
+        let report = outcome::report(&cpc);
+        saved.map(|()| Run {
+            report,
+            last_picture,
+            was_closed,
+        })
+    }
 }
 
 fn run_headless(cpc: &mut Cpc, capture: &mut Capture, last_frame: Option<u64>) -> Result<()> {

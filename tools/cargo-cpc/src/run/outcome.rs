@@ -1,10 +1,9 @@
 //! How a run ended: the JSON, the message and the exit code.
 
-use crate::report::{FAILURE, Report};
+use crate::report::{FAILURE, PANIC, Report};
 use rustrad_harness::{Cpc, Fault, FaultKind, Location};
 use serde_json::{Value, json};
 
-const PANIC: u8 = 101;
 /// A runaway recursion has thousands of calls.
 const BACKTRACE_DEPTH: usize = 64;
 

@@ -1,37 +1,101 @@
 //! Lets the player's window drive the emulator.
 
-use super::Capture;
+use super::capture::{Capture, SAMPLE_RATE};
 use anyhow::Result;
 use rustrad_harness::{Cpc, Error, Key, Picture};
-use rustrad_player::{CONTROLS, Flow, Machine, Player};
+use rustrad_player::{CONTROLS, Ended, Flow, Machine, OpenError, Player};
 use std::path::Path;
 
-pub fn play(
-    player: Player,
-    cpc: &mut Cpc,
-    capture: &mut Capture,
-    last_frame: Option<u64>,
-) -> Result<()> {
+pub fn open(title: &str) -> Result<Player, OpenError> {
+    let player = Player::open(title, SAMPLE_RATE)?;
     eprintln!("{CONTROLS}");
     if let Some(reason) = player.why_silent() {
         eprintln!("note: playing without sound: {reason}");
     }
-    player.play(&mut Session {
-        pixels: vec![0; cpc.screen().colours().len()],
+    Ok(player)
+}
+
+/// Returns whether the user closed the window.
+pub fn play(
+    player: &mut Player,
+    cpc: &mut Cpc,
+    capture: &mut Capture,
+    is_over: &dyn Fn(&Cpc) -> bool,
+) -> Result<bool> {
+    let ended = player.play(&mut Session {
+        shown: Shown::new(cpc.screen()),
         held: Vec::new(),
-        last_frame: last_frame.unwrap_or(u64::MAX),
+        is_over,
         cpc,
         capture,
     })?;
-    Ok(())
+    Ok(ended == Ended::Closed)
+}
+
+/// Shows a picture until `is_over`. Returns whether the user closed the window first.
+pub fn hold(player: &mut Player, picture: &Picture, is_over: &dyn Fn() -> bool) -> Result<bool> {
+    let shown = Shown::new(picture);
+    Ok(player.play(&mut Still { shown, is_over })? == Ended::Closed)
+}
+
+/// A picture in the window's colours.
+struct Shown {
+    width: usize,
+    pixels: Vec<u32>,
+}
+
+impl Shown {
+    fn new(picture: &Picture) -> Self {
+        let palette: [u32; 27] = std::array::from_fn(|colour| {
+            let [red, green, blue] = Picture::rgb(colour as u8);
+            u32::from_be_bytes([0, red, green, blue])
+        });
+        let colours = picture.colours().iter();
+        Self {
+            width: picture.width(),
+            pixels: colours.map(|&it| palette[usize::from(it)]).collect(),
+        }
+    }
+
+    fn picture(&self) -> rustrad_player::Picture<'_> {
+        rustrad_player::Picture {
+            width: self.width,
+            height: self.pixels.len() / self.width,
+            pixels: &self.pixels,
+        }
+    }
+}
+
+struct Still<'a> {
+    shown: Shown,
+    is_over: &'a dyn Fn() -> bool,
+}
+
+impl Machine for Still<'_> {
+    type Error = Error;
+
+    fn run_frame(&mut self, _: &[&'static str]) -> Result<Flow, Error> {
+        Ok(match (self.is_over)() {
+            true => Flow::Stop,
+            false => Flow::Continue,
+        })
+    }
+
+    fn picture(&self) -> rustrad_player::Picture<'_> {
+        self.shown.picture()
+    }
+
+    fn sound(&mut self) -> &[[i16; 2]] {
+        &[]
+    }
 }
 
 struct Session<'a> {
     cpc: &'a mut Cpc,
     capture: &'a mut Capture,
-    last_frame: u64,
+    is_over: &'a dyn Fn(&Cpc) -> bool,
     held: Vec<Key>,
-    pixels: Vec<u32>,
+    shown: Shown,
 }
 
 impl Session<'_> {
@@ -45,23 +109,13 @@ impl Session<'_> {
         }
         self.held = held;
     }
-
-    fn paint(&mut self) {
-        let palette: [u32; 27] = std::array::from_fn(|colour| {
-            let [red, green, blue] = Picture::rgb(colour as u8);
-            u32::from_be_bytes([0, red, green, blue])
-        });
-        for (pixel, &colour) in self.pixels.iter_mut().zip(self.cpc.screen().colours()) {
-            *pixel = palette[usize::from(colour)];
-        }
-    }
 }
 
 impl Machine for Session<'_> {
     type Error = Error;
 
     fn run_frame(&mut self, held: &[&'static str]) -> Result<Flow, Error> {
-        if self.cpc.frames() >= self.last_frame {
+        if (self.is_over)(self.cpc) {
             return Ok(Flow::Stop);
         }
         self.press(
@@ -75,7 +129,7 @@ impl Machine for Session<'_> {
             outcome => outcome?,
         }
         self.capture.after_frame(self.cpc);
-        self.paint();
+        self.shown = Shown::new(self.cpc.screen());
         Ok(match self.cpc.exit_code() {
             Some(_) => Flow::Stop,
             None => Flow::Continue,
@@ -99,11 +153,7 @@ impl Machine for Session<'_> {
     }
 
     fn picture(&self) -> rustrad_player::Picture<'_> {
-        rustrad_player::Picture {
-            width: self.cpc.screen().width(),
-            height: self.cpc.screen().height(),
-            pixels: &self.pixels,
-        }
+        self.shown.picture()
     }
 
     fn sound(&mut self) -> &[[i16; 2]] {

@@ -6,7 +6,9 @@ use crate::{NOPS_PER_FRAME, Profile, Result};
 /// A wait that ends sooner than this after the last is part of the same pass: one for the beam, say.
 const SHORTEST_PASS: u64 = NOPS_PER_FRAME * 11 / 12;
 /// A longer stretch that was not reported as late is loading, not a pass.
-const LONGEST_PASS: u64 = NOPS_PER_FRAME * 9 / 2;
+const LONGEST_PASS: u64 = NOPS_PER_FRAME * 5 / 2;
+/// Unless more than one stretch in this many is so long: then the loop is just slow.
+const RARE: usize = 4;
 
 /// One pass of a game's loop.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,10 +39,10 @@ pub struct Passes {
 }
 
 impl Passes {
-    fn add(&mut self, pass: Pass, work: Profile) {
-        self.all.merge(&work);
+    fn add(&mut self, pass: Pass, work: &Profile) {
+        self.all.merge(work);
         if self.list.is_empty() || pass.work > self.worst.work {
-            (self.worst, self.worst_profile) = (pass, work);
+            (self.worst, self.worst_profile) = (pass, work.clone());
         }
         self.list.push(pass);
     }
@@ -51,13 +53,13 @@ impl Cpc {
     /// Runs for `frames`, or to the exit, and profiles each pass of the program's loop.
     ///
     /// A pass ends at each `mark`, if one is given, or else as a wait of `rustrad::frame` ends.
-    /// What comes before the first end and after the last is left out, and so is loading: over
-    /// four frames without a wait, and not reported as late. If that leaves nothing, each frame
+    /// What comes before the first end and after the last is left out, and so is loading: a rare
+    /// stretch of over two frames that was not reported as late. If that leaves nothing, each frame
     /// of the display counts as a pass.
     pub fn profile_passes(&mut self, frames: u64, mark: Option<u8>) -> Result<Passes> {
         let end = (self.frames().saturating_add(frames)).saturating_mul(NOPS_PER_FRAME);
         let start = self.clone();
-        let mut passes = Passes::default();
+        let (mut passes, mut with_long) = (Passes::default(), Passes::default());
         let run = |cpc: &mut Self, soonest| match mark {
             Some(id) => cpc.run_past_mark(id, end),
             None => cpc.run_past_wait(soonest, end),
@@ -67,15 +69,19 @@ impl Cpc {
                 self.profile_stretch(|cpc| run(cpc, cpc.nops() + SHORTEST_PASS))?
             {
                 if mark.is_some() || pass.late || pass.nops <= LONGEST_PASS {
-                    passes.add(pass, work);
+                    passes.add(pass, &work);
                 }
+                with_long.add(pass, &work);
             }
+        }
+        if (with_long.list.len() - passes.list.len()) * RARE > with_long.list.len() {
+            passes = with_long;
         }
         if passes.list.is_empty() && mark.is_none() {
             *self = start;
             while self.nops() < end && !self.report.stopped {
                 let ((), pass, work) = self.profile_stretch(|cpc| cpc.run_frames(1))?;
-                passes.add(pass, work);
+                passes.add(pass, &work);
             }
         }
         self.profile = None;

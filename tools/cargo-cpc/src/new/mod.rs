@@ -1,0 +1,122 @@
+//! `cargo cpc new`
+
+mod origin;
+
+use crate::{files, report::Report};
+use anyhow::{Context, Result, bail};
+use origin::Origin;
+use serde_json::json;
+use std::{
+    fs,
+    path::{self, PathBuf},
+};
+
+macro_rules! template {
+    ($name:literal) => {
+        template!($name, $name)
+    };
+    ($name:literal, $stored_as:literal) => {
+        (
+            $name,
+            include_bytes!(concat!("../../template/", $stored_as)),
+        )
+    };
+}
+
+/// Under its own name, this would make the folder a package, which `cargo package` leaves out.
+const MANIFEST: &str = include_str!("../../template/Cargo.toml.in");
+const FILES: &[(&str, &[u8])] = &[
+    template!(".gitignore", "gitignore"),
+    template!("README.md"),
+    template!("assets/garden.tmx"),
+    template!("assets/kinds.png"),
+    template!("assets/kinds.tsx"),
+    template!("assets/theme.tune"),
+    template!("assets/tiles.png"),
+    template!("src/main.rs"),
+    template!("tests/play.rs"),
+];
+/// Cargo refuses these for a binary, or the game's dependencies have them.
+const TAKEN: &str = "alloc build core deps examples incremental rustrad std test";
+const LONGEST_NAME: usize = 64;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+The game has sprites, a level for the Tiled editor, a tune and tests. To play it, go to DIR and
+run `cargo cpc run`.")]
+pub struct Args {
+    /// A folder that is empty, or does not exist yet
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// The package's name [default: from the folder's]
+    #[arg(long)]
+    name: Option<String>,
+    /// A checkout or git URL of Rustrad to depend on [default: where this command came from]
+    #[arg(long, value_name = "FOLDER|URL")]
+    rustrad: Option<String>,
+}
+
+pub fn new(args: &Args) -> Result<Report> {
+    let shown = args.folder.display();
+    let folder = fs::canonicalize(&args.folder)
+        .or_else(|_| path::absolute(&args.folder))
+        .with_context(|| format!("cannot find {shown}"))?;
+    let is_empty = |mut entries: fs::ReadDir| {
+        entries.all(|entry| entry.is_ok_and(|entry| entry.file_name() == ".git"))
+    };
+    if folder.exists() && !fs::read_dir(&folder).is_ok_and(is_empty) {
+        bail!("{shown} already exists\nhelp: name a new folder, or an empty one");
+    }
+    let name = match &args.name {
+        Some(name) => name.clone(),
+        None => name_from(&folder.file_name().unwrap_or_default().to_string_lossy()),
+    };
+    check_name(&name)?;
+    let origin = match &args.rustrad {
+        Some(place) => Origin::named(place)?,
+        None => Origin::of_this_command()?,
+    };
+
+    let mut contents = vec![("Cargo.toml", manifest(&name, &origin).into_bytes())];
+    contents.extend(origin.lock_file().map(|text| ("Cargo.lock", text.into())));
+    contents.extend(FILES.iter().map(|&(file, bytes)| (file, bytes.to_vec())));
+    let outputs = contents.into_iter();
+    let outputs = Vec::from_iter(outputs.map(|(file, bytes)| (folder.join(file), bytes)));
+    files::write_all(&outputs)?;
+
+    let paths = Vec::from_iter(outputs.iter().map(|(path, _)| path.to_string_lossy()));
+    let text =
+        format!("Made the game `{name}` in {shown}. Go there, and play it with `cargo cpc run`.\n");
+    Ok(Report::new(json!({ "name": name, "files": paths }), text))
+}
+
+fn manifest(name: &str, origin: &Origin) -> String {
+    let fill = |line: &str| match line.split_once(" = ") {
+        Some(("name", _)) => format!("name = \"{name}\"\n"),
+        Some((package, "ORIGIN")) => format!("{package} = {}\n", origin.dependency(package)),
+        _ => format!("{line}\n"),
+    };
+    String::from_iter(MANIFEST.lines().map(fill)) + &origin.patches()
+}
+
+/// `My Game!` gives `my-game`.
+fn name_from(folder: &str) -> String {
+    let words = folder.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    Vec::from_iter(words.filter(|word| !word.is_empty()))
+        .join("-")
+        .to_ascii_lowercase()
+}
+
+fn check_name(name: &str) -> Result<()> {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_".contains(c);
+    let problem = if !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        "it must start with a letter from A to Z"
+    } else if !name.chars().all(is_plain) || name.len() > LONGEST_NAME {
+        "it may have up to 64 letters, digits, `-` and `_`"
+    } else if TAKEN.split(' ').any(|taken| taken == name) || name.starts_with("rustrad-") {
+        "Rust or Rustrad uses that name"
+    } else {
+        return Ok(());
+    };
+    bail!("a package cannot be called {name:?}: {problem}\nhelp: choose another with --name")
+}
