@@ -168,9 +168,7 @@ impl Game for Catch {
     fn display(&mut self) {
         let mut canvas = self.screen.canvas();
         let mut frame = self.renderer.begin(&mut canvas);
-        for object in self.objects.visible() {
-            frame.draw(&FRAMES[usize::from(object.frame)], object.x, object.y);
-        }
+        self.objects.draw(&mut frame, &FRAMES, (0, 0));
     }
 
     fn outcome(&mut self, _: &mut Session) -> Outcome {

@@ -1,5 +1,5 @@
 //! A map of tiles, and fish that are erased by drawing the tiles under them again. Each is mirrored
-//! by the facing bit of its record.
+//! by the facing bit of its record, and the two that swim together are one object.
 //!
 //! `cargo cpc run --example tiles`
 
@@ -8,7 +8,7 @@
 
 mod art;
 
-use rustrad::engine::{Behaviour, Flag, Object, Objects, World};
+use rustrad::engine::{Behaviour, Facing, Flag, Object, Objects, Part, World};
 use rustrad::frame::{Clock, Rate};
 use rustrad::gfx::{Map, Mode0, Renderer, Screen, Sprite, Tiled, Tiles, sprite, tiles};
 
@@ -16,10 +16,20 @@ static SEA: Tiles<Mode0, 4, 8> = tiles!(Mode0, 4, 8, art::SEA);
 static CELLS: [u8; 20 * 25] = art::cave_cells(20, false);
 static CAVE: Map<Mode0> = Map::new(&SEA, 20, &CELLS);
 
-/// Facing left, then right. They share their data.
-static FISH: [Sprite<Mode0>; 2] = [
-    sprite!(Mode0, table, art::FISH, mirrored),
-    sprite!(Mode0, table, art::FISH),
+/// The two share their data.
+static LEFT: Sprite<Mode0> = sprite!(Mode0, table, art::FISH, mirrored);
+static RIGHT: Sprite<Mode0> = sprite!(Mode0, table, art::FISH);
+
+/// What an object's `frame` indexes: a fish alone, and one with a follower.
+static FIGURES: [Facing<&[Part<Mode0>]>; 2] = [
+    Facing {
+        left: &[Part::new(&LEFT, 0, 0)],
+        right: &[Part::new(&RIGHT, 0, 0)],
+    },
+    Facing {
+        left: &[Part::new(&LEFT, 0, 0), Part::new(&LEFT, 12, 8)],
+        right: &[Part::new(&RIGHT, 0, 0), Part::new(&RIGHT, -12, 8)],
+    },
 ];
 
 struct Tank;
@@ -49,8 +59,10 @@ fn main() -> ! {
     screen.on_both(|canvas| canvas.map(&CAVE));
 
     let mut objects = Objects::new(Tank);
-    for (x, y) in [(30, 45), (140, 74), (84, 103), (10, 132)] {
-        objects.spawn(Fish, x, y);
+    for (x, y, frame) in [(30, 45, 0), (140, 74, 0), (10, 122, 1)] {
+        if let Some(fish) = objects.spawn(Fish, x, y) {
+            objects[fish].frame = frame;
+        }
     }
     let mut renderer = Renderer::<Mode0, _, 4>::new(Tiled(CAVE));
     rustrad::interrupt::start(|_| {});
@@ -58,14 +70,7 @@ fn main() -> ! {
     loop {
         objects.update();
         let mut canvas = screen.canvas();
-        let mut frame = renderer.begin(&mut canvas);
-        for fish in objects.visible() {
-            frame.draw(
-                &FISH[usize::from(fish.is(Flag::FacingRight))],
-                fish.x,
-                fish.y,
-            );
-        }
+        objects.draw(&mut renderer.begin(&mut canvas), &FIGURES, (0, 0));
         clock.wait();
         screen.flip();
         rustrad::debug::mark(1);

@@ -135,6 +135,15 @@
     .endif
     .endm
 
+; The block is the whole of a function, so with nothing to undo it may return.
+    .macro exit_if_zero
+    .if USES_SP
+    jmp z,.Lexit
+    .else
+    ret z
+    .endif
+    .endm
+
     .macro refill
     .if POPS
     pop bc
@@ -263,21 +272,23 @@
     first_line
     .if ODD
     count_pair
-    jmp z,.Lexit
+    exit_if_zero
     .endif
     cheap_step
     second_line
     .if ODD == 0
     count_pair
-    jmp z,.Lexit
+    exit_if_zero
     .endif
     full_step
     refill
     jmp nz,.Lcheap_step_first
     next_row
     jmp .Lcheap_step_first
+    .if USES_SP
 .Lexit:
     jmp .Ldone
+    .endif
 
     .if QUICK_TEST
 .Lmay_cross:

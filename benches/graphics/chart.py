@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Draws docs/graphics.svg from the benchmark's output.
+"""Draws docs/graphics-speed.svg from the benchmark's output.
 
-cargo cpc bench graphics --json | benches/graphics/chart.py > docs/graphics.svg
+cargo cpc bench graphics --json | benches/graphics/chart.py > docs/graphics-speed.svg
 """
 
 import json

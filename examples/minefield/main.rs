@@ -128,10 +128,7 @@ fn main() -> ! {
         input::poll();
         objects.update();
         let mut canvas = screen.canvas();
-        let mut frame = renderer.begin(&mut canvas);
-        for object in objects.visible() {
-            frame.draw(&SPRITES[usize::from(object.frame)], object.x, object.y);
-        }
+        objects.draw(&mut renderer.begin(&mut canvas), &SPRITES, (0, 0));
         clock.wait();
         screen.flip();
     }

@@ -13,9 +13,8 @@ use crate::z80_asm;
 const STREAMS: usize = 9;
 const LEVELS: usize = 3;
 const NOISE: usize = 6;
-const SHAPE: usize = 8;
-/// The shape stream's last value in a song that does not loop.
-const FINISHED: u8 = 0x7F;
+/// The noise stream's last value in a song that does not loop.
+const FINISHED: u8 = 0x60;
 /// In a mask of what effects have borrowed, the noise generator. The other bits are the mixer's.
 pub(super) const NOISE_GENERATOR: u8 = 0x40;
 
@@ -123,7 +122,7 @@ pub fn stop_music() {
 /// Whether a song has been started, and has neither been stopped nor come to its end.
 pub fn is_music_playing() -> bool {
     // SAFETY: interrupts are off.
-    free(|| unsafe { *IS_ON.0.get() && (*DECODER.0.get()).streams[SHAPE].value[0] != FINISHED })
+    free(|| unsafe { *IS_ON.0.get() && (*DECODER.0.get()).streams[NOISE].value[0] != FINISHED })
 }
 
 /// Plays one frame, if a song is on, on all that is not `borrowed`. Returns the sources that it wants.
@@ -175,6 +174,6 @@ fn restore(decoder: &Decoder, returned: u8) {
         bit <<= 1;
     }
     if returned & NOISE_GENERATOR != 0 {
-        psg::write_in_interrupt(psg::NOISE, decoder.streams[NOISE].value[0]);
+        psg::write_in_interrupt(psg::NOISE, decoder.streams[NOISE].value[0] & 0x1F);
     }
 }

@@ -51,16 +51,18 @@ impl Animation {
     /// Returns true as it goes back to the first frame, which is when an explosion deletes itself.
     #[inline(always)]
     pub const fn advance(self, frame: &mut u16, timer: &mut u8) -> bool {
-        *timer = timer.wrapping_add(1);
-        if *timer < self.passes_each {
+        let waited = timer.wrapping_add(1);
+        if waited < self.passes_each {
+            *timer = waited;
             return false;
         }
+        // There are fewer than 256 frames, so the low bytes tell which is next.
+        let next = (*frame as u8)
+            .wrapping_sub(self.first as u8)
+            .wrapping_add(1);
+        let is_over = next >= self.frames;
+        *frame = self.first + if is_over { 0 } else { next as u16 };
         *timer = 0;
-        *frame = frame.wrapping_add(1);
-        let is_over = frame.wrapping_sub(self.first) >= self.frames as u16;
-        if is_over {
-            *frame = self.first;
-        }
         is_over
     }
 }

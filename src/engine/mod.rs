@@ -16,6 +16,9 @@ pub use animation::Animation;
 pub use collision::{Collider, Shape};
 pub use flow::{Choice, Game, MAX_PLAYERS, Outcome, Phase, Session, run};
 pub use maths::{Angle, Motion, Point3, Random};
-pub use objects::{Behaviour, Class, Flag, Handle, Kind, Layout, Object, Objects, View, World};
+pub use objects::{
+    Behaviour, Class, Facing, Figure, Flag, Handle, Kind, Layout, Object, Objects, Part, View,
+    World,
+};
 pub use path::{Leg, Path};
 pub use scores::{NameEntry, Score, ScoreTable};

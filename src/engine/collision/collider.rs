@@ -37,11 +37,13 @@ impl Span {
         }
     }
 
-    /// Whether it overlaps `other` moved by `offset`.
-    #[inline(always)]
-    fn overlaps(self, other: Self, offset: i16) -> bool {
-        i16::from(self.start) - i16::from(other.end) < offset
-            && offset < i16::from(self.end) - i16::from(other.start)
+    /// Whether it overlaps `other` moved by `offset`. Neither may be empty.
+    #[inline(never)]
+    fn overlaps(&self, other: &Self, offset: i16) -> bool {
+        let length = |span: &Self| u16::from(span.end.wrapping_sub(span.start).cast_unsigned());
+        // From this one's start to the other's last unit; if that is negative it wraps to far beyond.
+        let reach = offset.wrapping_add(i16::from(other.end) - i16::from(self.start) - 1);
+        reach.cast_unsigned() < length(self) + length(other) - 1
     }
 
     /// How far `point` lies outside it.
@@ -85,8 +87,8 @@ impl Bounds {
     pub fn overlaps(&self, other: &Self, dx: i16, dy: i16) -> bool {
         !self.is_empty()
             && !other.is_empty()
-            && self.x.overlaps(other.x, dx)
-            && self.y.overlaps(other.y, dy)
+            && self.x.overlaps(&other.x, dx)
+            && self.y.overlaps(&other.y, dy)
     }
 }
 

@@ -2,5 +2,6 @@
 
 mod collider;
 mod search;
+mod sieve;
 
 pub use collider::{Collider, Shape};

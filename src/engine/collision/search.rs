@@ -1,123 +1,61 @@
-//! Finding the objects of a class that a collider overlaps.
-//!
-//! Nearly every test is a miss, so misses are made cheap. The box round all of a class's colliders
-//! is a constant, and with it the low bytes of `y` and `x` alone rule most records out. Only the
-//! rest get the exact test, with 16-bit positions and their own kind's collider.
+//! Finding the objects of a class that a collider overlaps. Only those that pass the
+//! [`Sieve`] get the exact test, with 16-bit positions and their own kind's collider.
+
+use core::marker::PhantomData;
 
 use super::Collider;
-use super::collider::{Bounds, Span};
+use super::sieve::{Run, Sieve};
 use crate::engine::objects::record::Record;
 use crate::engine::objects::table::Slot;
 use crate::engine::{Behaviour, Class, Flag, Handle, Layout, Object, Objects, World};
 
-/// The offsets, modulo 256, at which two spans may overlap: `first` and the `more` after it.
-#[derive(Clone, Copy)]
-struct Window {
-    first: u8,
-    more: u8,
+struct Classes<A, B>(PhantomData<(A, B)>);
+
+impl<A: Class, B: Class> Sieve for Classes<A, B> {
+    const OWN: &[Collider] = A::COLLIDERS;
+    const OTHERS: &[Collider] = B::COLLIDERS;
 }
 
-impl Window {
-    const fn new(own: Span, other: Span) -> Self {
-        let first = own.start as i16 - other.end as i16 + 1;
-        let more = own.end as i16 - other.start as i16 - 1 - first;
-        Self {
-            first: first as u8,
-            more: if more > 255 { 255 } else { more as u8 },
-        }
-    }
+/// The collider or the zone of a kind, against a class.
+struct KindAndClass<B, C, const ZONE: bool>(PhantomData<(B, C)>);
+
+impl<B: Behaviour, C: Class, const ZONE: bool> Sieve for KindAndClass<B, C, ZONE> {
+    const OWN: &[Collider] = &[if ZONE { B::ZONE } else { B::COLLIDER }];
+    const OTHERS: &[Collider] = C::COLLIDERS;
 }
 
-/// What is known at build time about testing some colliders against a class's.
-#[derive(Clone, Copy)]
-struct Sieve {
-    x: Window,
-    y: Window,
-    has_shapes: bool,
-}
-
-impl Sieve {
-    const fn new(own: &[Collider], others: &[Collider]) -> Self {
-        let (own, own_shapes) = summary(own);
-        let (others, other_shapes) = summary(others);
-        Self {
-            x: Window::new(own.x, others.x),
-            y: Window::new(own.y, others.y),
-            has_shapes: own_shapes || other_shapes,
-        }
-    }
-
-    /// The first record from `from` to before `end` that may overlap something at `x`, `y`.
-    ///
-    /// # Safety
-    /// The records must be of one table, and none be lent out for writing.
-    #[inline(always)]
-    unsafe fn next(
-        self,
-        (x, y): (i16, i16),
-        mut from: *const Record,
-        end: *const Record,
-    ) -> Option<*const Record> {
-        let left = (x as u8).wrapping_add(self.x.first);
-        let top = (y as u8).wrapping_add(self.y.first);
-        while from != end {
-            // SAFETY: the caller's promise. A free record still has a position.
-            let object = unsafe { &(*from).head };
-            if (object.y as u8).wrapping_sub(top) <= self.y.more
-                && (object.x as u8).wrapping_sub(left) <= self.x.more
-            {
-                return Some(from);
-            }
-            // SAFETY: at most `end`.
-            from = unsafe { from.add(1) };
-        }
-        None
-    }
-
-    /// The exact test of `own` at `at` against the object in `record`.
-    ///
-    /// # Safety
-    /// The record must be one of `G`'s, and not be lent out for writing.
-    #[inline(always)]
-    unsafe fn confirm<G: Layout>(
-        self,
-        own: &Collider,
-        at: (i16, i16),
-        record: *const Record,
-    ) -> bool {
-        // SAFETY: the caller's promise.
-        unsafe {
-            if self.has_shapes {
-                overlaps::<G, true>(own, at, record)
-            } else {
-                overlaps::<G, false>(own, at, record)
-            }
-        }
-    }
-}
-
-/// The box round all of `colliders`, and whether any is more than a box.
-const fn summary(mut colliders: &[Collider]) -> (Bounds, bool) {
-    let (mut bounds, mut has_shapes) = (Bounds::EMPTY, false);
-    while let [collider, rest @ ..] = colliders {
-        bounds = bounds.union(collider.bounds);
-        has_shapes |= !collider.shapes.is_empty();
-        colliders = rest;
-    }
-    (bounds, has_shapes)
-}
-
+/// The exact test of `own`, at the position of `me`, against another object.
+///
 /// # Safety
-/// As for [`Sieve::confirm`].
-#[inline(never)]
-unsafe fn overlaps<G: Layout, const SHAPES: bool>(
+/// `me` must be an object, and `record` one of `G`'s that is not lent out for writing.
+#[inline(always)]
+unsafe fn confirm<G: Layout, S: Sieve>(
     own: &Collider,
-    at: (i16, i16),
+    me: *const Record,
     record: *const Record,
 ) -> bool {
     // SAFETY: the caller's promise.
-    let other = unsafe { &(*record).head };
+    unsafe {
+        if S::HAS_SHAPES {
+            overlaps::<G, true>(own, me, record)
+        } else {
+            overlaps::<G, false>(own, me, record)
+        }
+    }
+}
+
+/// # Safety
+/// As for [`confirm`].
+#[inline(never)]
+unsafe fn overlaps<G: Layout, const SHAPES: bool>(
+    own: &Collider,
+    me: *const Record,
+    record: *const Record,
+) -> bool {
+    // SAFETY: the caller's promise.
+    let (at, other) = unsafe { (((*me).head.x, (*me).head.y), &(*record).head) };
     can_collide(other)
+        && me != record
         && own.overlaps_at::<SHAPES>(at, collider_of::<G>(record), (other.x, other.y))
 }
 
@@ -139,11 +77,12 @@ fn handle_of<G: Layout>(record: *const Record) -> Handle {
     Handle::to::<G>(G::table().slot_of(record))
 }
 
-/// A class's first record, and the place after its last.
 #[inline(always)]
-fn records_of<C: Class>() -> (*const Record, *const Record) {
-    let first = C::Game::table().record(Slot::at(C::START)).cast_const();
-    (first, first.wrapping_add(C::SLOTS.into()))
+fn records_of<C: Class>() -> Run {
+    Run {
+        first: C::Game::table().record(Slot::at(C::START)),
+        count: C::SLOTS,
+    }
 }
 
 impl<G: Layout> Objects<G> {
@@ -159,29 +98,57 @@ impl<G: Layout> Objects<G> {
         _b: B,
         mut hit: impl FnMut(&mut World<G>, Handle, Handle),
     ) {
-        let sieve = const { Sieve::new(A::COLLIDERS, B::COLLIDERS) };
-        let (mut a, end_of_a) = records_of::<A>();
-        let (first_b, end_of_b) = records_of::<B>();
-        while a != end_of_a {
-            let mut from = if A::ID == B::ID {
-                a.wrapping_add(1)
+        let mut own = records_of::<A>();
+        while own.count != 0 {
+            let a = own.first;
+            own = own.without_first();
+            let others = if A::ID == B::ID {
+                own
             } else {
-                first_b
+                records_of::<B>()
             };
+            // SAFETY: no program is running, since `self` is borrowed.
+            let others = unsafe { candidates::<A, B>(a, others) };
+            if others.count != 0 {
+                self.try_each::<A, B>(a, others, &mut hit);
+            }
+        }
+    }
+
+    /// The rare part of `collide`, kept apart so that the common one has the registers to itself.
+    #[inline(never)]
+    fn try_each<A: Class<Game = G>, B: Class<Game = G>>(
+        &mut self,
+        a: *const Record,
+        mut others: Run,
+        hit: &mut impl FnMut(&mut World<G>, Handle, Handle),
+    ) {
+        while others.count != 0 {
+            let b = others.first;
             // SAFETY: no program is running, and `hit` can keep no reference from one call to the next.
             unsafe {
-                while can_collide(&(*a).head) {
-                    let at = ((*a).head.x, (*a).head.y);
-                    let Some(b) = sieve.next(at, from, end_of_b) else {
-                        break;
-                    };
-                    if sieve.confirm::<G>(collider_of::<G>(a), at, b) {
-                        hit(self, handle_of::<G>(a), handle_of::<G>(b));
-                    }
-                    from = b.add(1);
+                if confirm::<G, Classes<A, B>>(collider_of::<G>(a), a, b) {
+                    hit(self, handle_of::<G>(a), handle_of::<G>(b));
                 }
+                others = candidates::<A, B>(a, others.without_first());
             }
-            a = a.wrapping_add(1);
+        }
+    }
+}
+
+/// The rest of `others`, from the first that `a` may hit.
+///
+/// # Safety
+/// All must be records of the game's, with none lent out for writing.
+#[inline(always)]
+unsafe fn candidates<A: Class, B: Class>(a: *const Record, others: Run) -> Run {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let a = &(*a).head;
+        if can_collide(a) {
+            Classes::<A, B>::skip_misses(a.x, a.y, others)
+        } else {
+            Run { count: 0, ..others }
         }
     }
 }
@@ -194,8 +161,7 @@ impl<G: Layout> World<G> {
         me: &Object<B>,
         _class: C,
     ) -> Option<Handle> {
-        let sieve = const { Sieve::new(&[B::COLLIDER], C::COLLIDERS) };
-        can_collide(me).then(|| self.search::<B, C>(sieve, me, const { &B::COLLIDER }))?
+        can_collide(me).then(|| self.search::<B, C, false>(me))?
     }
 
     /// The first other object of a class that overlaps `me`'s [zone](Behaviour::ZONE). Dying objects
@@ -206,38 +172,43 @@ impl<G: Layout> World<G> {
         me: &Object<B>,
         _class: C,
     ) -> Option<Handle> {
-        let sieve = const { Sieve::new(&[B::ZONE], C::COLLIDERS) };
-        self.search::<B, C>(sieve, me, const { &B::ZONE })
+        self.search::<B, C, true>(me)
     }
 
     #[inline(always)]
-    fn search<B: Behaviour, C: Class<Game = G>>(
+    fn search<B: Behaviour, C: Class<Game = G>, const ZONE: bool>(
         &self,
-        sieve: Sieve,
         me: &Object<B>,
-        collider: &Collider,
     ) -> Option<Handle> {
-        let table = G::table();
-        let (mut from, end) = records_of::<C>();
+        let collider = &KindAndClass::<B, C, ZONE>::OWN[0];
+        let mut run = records_of::<C>();
         // The running record is lent out, so the search goes up to it and then on from after it.
-        let running = table.control.running.get();
-        let running = running.filter(|slot| (slot.index() as u8).wrapping_sub(C::START) < C::SLOTS);
-        let mut stop = running.map_or(end, |slot| table.record(slot).cast_const());
-        let at = (me.x, me.y);
+        let running = G::table().control.running.get();
+        let before = running.map_or(u8::MAX, |slot| (slot.index() as u8).wrapping_sub(C::START));
+        let mut after = 0;
+        if before < C::SLOTS {
+            (run.count, after) = (before, C::SLOTS - before - 1);
+        }
         loop {
             // SAFETY: `self` is borrowed, and the running record is not among these.
-            while let Some(other) = unsafe { sieve.next(at, from, stop) } {
-                let is_me = other.addr() == (&raw const *me).addr();
-                // SAFETY: likewise.
-                if !is_me && unsafe { sieve.confirm::<G>(collider, at, other) } {
-                    return Some(handle_of::<G>(other));
+            unsafe {
+                run = KindAndClass::<B, C, ZONE>::skip_misses(me.x, me.y, run);
+                if run.count != 0 {
+                    let me = (&raw const *me).cast();
+                    if confirm::<G, KindAndClass<B, C, ZONE>>(collider, me, run.first) {
+                        return Some(handle_of::<G>(run.first));
+                    }
+                    run = run.without_first();
+                    continue;
                 }
-                from = other.wrapping_add(1);
             }
-            if stop == end {
+            if after == 0 {
                 return None;
             }
-            (from, stop) = (stop.wrapping_add(1), end);
+            run.first = records_of::<C>()
+                .first
+                .wrapping_add((C::SLOTS - after).into());
+            run.count = core::mem::take(&mut after);
         }
     }
 }

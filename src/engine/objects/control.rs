@@ -39,26 +39,34 @@ impl<G: Layout> Objects<G> {
     #[inline(never)]
     pub fn update(&mut self) {
         let table = G::table();
-        // Whatever is spawned from now on goes after this one.
-        let last = table.control.last_active.get();
-        let mut previous = None;
-        while let Some(slot) = table.link_after(previous).get() {
-            let record = table.record(slot);
-            table.control.running.set(Some(slot));
+        let control = table.control;
+        // The walk takes the whole list, so whatever is spawned meanwhile starts a new one.
+        let mut next = table.link_after(None).take();
+        control.last_active.set(None);
+        control.first_kept.set(next);
+        control.last_kept.set(None);
+        while let Some(slot) = next {
+            control.running.set(next);
             // SAFETY: `self` is borrowed, and a live record has the program that suits its state.
             let survives = unsafe {
-                (*record).head.flags.is_live() && (*record).program.assume_init()(record).is_live()
+                let record = &mut *table.record(slot);
+                record.head.flags.is_live() && record.program.assume_init()(record).is_live()
             };
-            if survives {
-                previous = Some(slot);
+            next = if survives {
+                control.last_kept.set(control.running.get());
+                table.link_after(control.running.get()).get()
             } else {
-                table::release::<G>(previous, slot);
-            }
-            if Some(slot) == last {
-                break;
+                table::drop_running::<G>()
+            };
+        }
+        control.running.set(None);
+        if let last @ Some(_) = control.last_kept.get() {
+            let spawned = table.link_after(None).replace(control.first_kept.get());
+            table.link_after(last).set(spawned);
+            if spawned.is_none() {
+                control.last_active.set(last);
             }
         }
-        table.control.running.set(None);
     }
 
     /// The objects to draw: all that are not [`Flag::Hidden`], in the order of their slots.

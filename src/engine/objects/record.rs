@@ -9,11 +9,12 @@ pub const STATE_BYTES: usize = 7;
 const STATE_ROOM: usize = if cfg!(cpc) { STATE_BYTES } else { 56 };
 
 /// Runs the object's behaviour for one pass, and returns its flags.
-pub(crate) type Program = unsafe fn(*mut Record) -> Flags;
+pub(crate) type Program = unsafe fn(&mut Record) -> Flags;
 
 /// One slot of the table. An [`Object`] is a view of its first bytes.
-#[repr(C)]
-#[cfg_attr(not(cpc), repr(align(8)))]
+///
+/// Its alignment keeps it inside a page, where a step from field to field changes one register.
+#[repr(C, align(16))]
 pub(crate) struct Record {
     pub head: Object,
     spare: [MaybeUninit<u8>; STATE_ROOM],

@@ -4,7 +4,7 @@
 //! one list, its class's free list or the active list, and one column holds the links of both.
 
 use core::cell::{Cell, UnsafeCell};
-use core::mem::MaybeUninit;
+use core::mem::{MaybeUninit, transmute};
 use core::num::NonZeroU8;
 
 use super::record::{Flags, Record};
@@ -12,6 +12,7 @@ use super::{Class, Layout};
 
 /// A slot, counted from 1, so that zeroed memory holds empty lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(transparent)]
 pub(crate) struct Slot(NonZeroU8);
 
 impl Slot {
@@ -25,7 +26,7 @@ impl Slot {
 
     #[inline(always)]
     pub const fn index(self) -> usize {
-        self.0.get() as usize - 1
+        (self.0.get() - 1) as usize
     }
 }
 
@@ -42,6 +43,9 @@ pub(crate) struct Control {
     pub last_active: Link,
     /// The object whose program has its record now.
     pub running: Link,
+    /// The ends of the list of objects that have survived this pass of the control loop so far.
+    pub first_kept: Link,
+    pub last_kept: Link,
     pub taken: Cell<bool>,
 }
 
@@ -77,6 +81,8 @@ impl<G, const SLOTS: usize, const CLASSES: usize> Storage<G, SLOTS, CLASSES> {
             control: Control {
                 last_active: Cell::new(None),
                 running: Cell::new(None),
+                first_kept: Cell::new(None),
+                last_kept: Cell::new(None),
                 taken: Cell::new(false),
             },
             game: UnsafeCell::new(MaybeUninit::zeroed()),
@@ -119,14 +125,24 @@ impl<G: Layout> Table<G> {
     #[inline(always)]
     pub(crate) fn record(&self, slot: Slot) -> *mut Record {
         debug_assert!(self.holds(slot));
+        let offset = if size_of::<Record>() * G::SLOTS <= 256 {
+            ((slot.index() as u8).wrapping_mul(size_of::<Record>() as u8)).into()
+        } else {
+            slot.index() * size_of::<Record>()
+        };
         // SAFETY: the slot is one of this table's.
-        unsafe { self.records.add(slot.index()) }
+        unsafe { self.records.byte_add(offset) }
     }
 
     /// The slot of one of this table's records.
     #[inline(always)]
     pub(crate) fn slot_of(&self, record: *const Record) -> Slot {
-        Slot::at((record.addr().wrapping_sub(self.records.addr()) / size_of::<Record>()) as u8)
+        Slot::at(self.index_of(record) as u8)
+    }
+
+    #[inline(always)]
+    pub(crate) fn index_of(&self, record: *const Record) -> usize {
+        record.addr().wrapping_sub(self.records.addr()) / size_of::<Record>()
     }
 
     /// The flags of a slot, or `None` for the running one, whose record is lent out.
@@ -144,8 +160,8 @@ impl<G: Layout> Table<G> {
     /// The link that follows `slot`, or with `None` the active list's first.
     #[inline(always)]
     pub(crate) fn link_after(&self, slot: Option<Slot>) -> &'static Link {
-        // SAFETY: there is a link for each slot, after the one for `None`.
-        unsafe { &*self.links.add(slot.map_or(0, |slot| slot.0.get()).into()) }
+        // SAFETY: `None` is 0, and there is a link for each slot after the one for that.
+        unsafe { &*self.links.add(transmute::<Option<Slot>, u8>(slot).into()) }
     }
 
     #[inline(always)]
@@ -187,18 +203,26 @@ fn claim_from<G: Layout>(class: u8) -> Option<Slot> {
     Some(slot)
 }
 
-/// Moves `slot`, which follows `previous` on the active list, to its class's free list.
+/// Takes the running slot off the control loop's list and frees it. Gives the slot after it.
 #[inline(never)]
-pub(crate) fn release<G: Layout>(previous: Option<Slot>, slot: Slot) {
+pub(crate) fn drop_running<G: Layout>() -> Option<Slot> {
+    let table = G::table();
+    let next = release::<G>(table.control.running.get()?);
+    match table.control.last_kept.get() {
+        None => table.control.first_kept.set(next),
+        last => table.link_after(last).set(next),
+    }
+    next
+}
+
+/// Puts `slot` on its class's free list, and gives what followed it.
+#[inline(never)]
+fn release<G: Layout>(slot: Slot) -> Option<Slot> {
     let table = G::table();
     let free = table.first_free(class_of::<G>(slot));
-    let next = table
+    table
         .link_after(Some(slot))
-        .replace(free.replace(Some(slot)));
-    table.link_after(previous).set(next);
-    if next.is_none() {
-        table.control.last_active.set(previous);
-    }
+        .replace(free.replace(Some(slot)))
 }
 
 #[inline(always)]
@@ -222,7 +246,7 @@ pub(crate) fn release_all<G: Layout>() {
     for slot in (0..G::SLOTS as u8).rev().map(Slot::at) {
         // SAFETY: the caller's promise.
         unsafe { (*table.record(slot)).head.delete() };
-        release::<G>(None, slot);
+        release::<G>(slot);
     }
     table.link_after(None).set(None);
     table.control.last_active.set(None);

@@ -89,6 +89,12 @@ impl<G: Layout> World<G> {
         find::<G, K>(handle.cast()).map(|_| handle.cast())
     }
 
+    /// The slot of an object of any kind that this world has lent, which indexes a column.
+    #[inline(always)]
+    pub fn slot_of(&self, object: &Object) -> usize {
+        G::table().index_of((&raw const *object).cast())
+    }
+
     /// The objects of a class, in the order of their slots.
     #[inline(always)]
     pub fn iter<C: Class<Game = G>>(&self, _class: C) -> impl Iterator<Item = &Object> {
@@ -164,9 +170,10 @@ fn find_record<G: Layout>(slot: Slot, generation: u16) -> *mut Record {
 ///
 /// # Safety
 /// `record` must hold a `B` and be marked as running, and the caller must hold the `Objects`.
-unsafe fn program<B: Behaviour>(record: *mut Record) -> Flags {
+unsafe fn program<B: Behaviour>(record: &mut Record) -> Flags {
+    let object = (&raw mut *record).cast::<Object<B>>();
     // SAFETY: the caller's promise; the world keeps away from the running record.
-    let (me, mut world) = unsafe { (&mut *record.cast::<Object<B>>(), World::conjure()) };
+    let (me, mut world) = unsafe { (&mut *object, World::conjure()) };
     B::update(me, &mut world);
     me.flags
 }

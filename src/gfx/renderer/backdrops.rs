@@ -11,7 +11,7 @@ use crate::gfx::sprite::{Blit, Sprite};
 use crate::gfx::tiles::{Block, Map};
 
 /// What a [`Sprite`] carries so that it can be erased: [`Flat`], [`Saved`], or `()` for nothing.
-pub trait Erase: sealed::Sealed {
+pub trait Erase: sealed::Sealed + 'static {
     #[doc(hidden)]
     type Kernels: Copy;
 }

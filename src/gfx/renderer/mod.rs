@@ -27,10 +27,10 @@ pub use backdrops::{Backdrop, Erase, Flat, KernelsFor, Saved, Tiled};
 /// let mut screen = Screen::<Mode0>::double();
 /// let mut renderer = Renderer::<Mode0, Flat, 8>::new(Flat(0));
 /// for x in 0.. {
-///     rustrad::frame::wait();
 ///     let mut canvas = screen.canvas();
 ///     let mut frame = renderer.begin(&mut canvas);
 ///     frame.draw(&BALL, x, 100);
+///     rustrad::frame::wait();
 ///     screen.flip();
 /// }
 /// ```

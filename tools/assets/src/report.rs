@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use crate::tiled::{self, Level};
+use crate::tiled::{self, Kinds, Level};
 use crate::{Bitmap, Mode, Palette, Picture, Result, file};
 
 /// A file converted with its own palette.
@@ -23,16 +23,17 @@ pub struct Report {
     bitmap: Bitmap,
 }
 
-/// Converts a picture or a Tiled map as the macros would, given no palette.
+/// Converts a picture, a Tiled map or the kinds of a tile set as the macros would, given no palette.
 pub fn inspect(path: impl AsRef<Path>, mode: Mode) -> Result<Report> {
     let path = path.as_ref();
     let contents = file::read(path)?;
-    let level = tiled::is_document(&contents)
-        .then(|| Level::load(path))
-        .transpose()?;
-    let picture = match &level {
-        Some(level) => level.tiles.clone(),
-        None => Picture::decode(path, &contents)?,
+    let (picture, level) = match tiled::root_name(path, &contents)?.as_deref() {
+        None => (Picture::decode(path, &contents)?, None),
+        Some("tileset") => (Kinds::load(path)?.frames, None),
+        Some(_) => {
+            let level = Level::load(path)?;
+            (level.tiles.clone(), Some(level))
+        }
     };
     let palette = picture.palette(mode)?;
     let mut bitmap = picture.to_bitmap(&palette)?;

@@ -1,4 +1,4 @@
-//! Each job of `baseline.tsv`, through the public API. A job prints its name and size, and then
+//! Each job of `benches/cpctelera.tsv`, through the public API. A job prints its name and size, and then
 //! does its work between marks 1 and 2, once for each start line from 32 to 39.
 
 #![no_std]
@@ -85,6 +85,18 @@ macro_rules! jobs_of_size {
     }};
 }
 
+static VARIANTS: [(&str, Sprite<Mode0>); 3] = [
+    ("sprite-ldi 4 16\n", gfx::sprite!(Mode0, ldi, shape!(4, 16))),
+    (
+        "sprite-masked-no-stack 4 16\n",
+        gfx::sprite!(Mode0, masked_no_stack, shape!(4, 16)),
+    ),
+    (
+        "sprite-sensing 4 16\n",
+        gfx::sprite!(Mode0, sensing, shape!(4, 16)),
+    ),
+];
+
 const SHEET: Picture = Picture::new(8, 128, &TILE_PENS);
 static TILES: Tiles<Mode0, 4, 8> = gfx::tiles!(Mode0, 4, 8, SHEET);
 static SMALL_TILES: Tiles<Mode0, 2, 4> = gfx::tiles!(Mode0, 2, 4, SHEET);
@@ -102,6 +114,9 @@ fn main() -> ! {
     jobs_of_size!(canvas, 4, 16);
     jobs_of_size!(canvas, 8, 24);
     jobs_of_size!(canvas, 16, 32);
+    for (name, sprite) in &VARIANTS {
+        sprite_job(&mut canvas, name, sprite);
+    }
     job("tile 2 4\n", |x, y| {
         canvas.tile(&SMALL_TILES, 5, x as u8, y as u8 / 4)
     });

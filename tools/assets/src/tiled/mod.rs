@@ -16,7 +16,7 @@ mod tileset;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use document::is_document;
+pub(crate) use document::root_name;
 pub use grid::{MAX_CELLS, MAX_TILES};
 pub use kinds::{Kind, Kinds};
 pub use objects::{MAX_OBJECTS, Object};

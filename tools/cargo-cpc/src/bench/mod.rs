@@ -1,13 +1,19 @@
 //! `cargo cpc bench`. Each family of jobs has a file here; its programs are in `benches/`.
 
 mod compiler;
+mod cpctelera;
+mod graphics;
 mod row;
+mod runtime;
 
 use crate::{project, report::Report};
 use anyhow::{Context, Result, bail};
 use row::Row;
 use serde_json::json;
 use std::path::{Path, PathBuf};
+
+/// The time between two marks with nothing between them.
+const MARK_NOPS: u64 = 9;
 
 /// Measures a family's jobs, given the root of Rustrad's repository.
 type Measure = fn(&Path) -> Result<Vec<Row>>;
@@ -16,6 +22,9 @@ type Measure = fn(&Path) -> Result<Vec<Row>>;
 const FAMILIES: &[(&str, &str, Measure)] = &[
     ("compiler", "SDCC", compiler::measure),
     ("compiler-more", "SDCC", compiler::measure_more),
+    ("graphics", "CPCtelera", graphics::measure),
+    ("crowd", "CPCtelera", graphics::crowd::measure),
+    ("runtime", "C", runtime::measure),
 ];
 
 #[derive(clap::Args)]

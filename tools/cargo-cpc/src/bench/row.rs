@@ -35,7 +35,7 @@ impl Row {
         self.baseline_nops as f64 / self.nops as f64
     }
 
-    fn extra(&self, name: &str) -> Option<u64> {
+    pub fn extra(&self, name: &str) -> Option<u64> {
         let found = self.extra.iter().find(|(own, _)| *own == name);
         found.map(|&(_, figure)| figure)
     }

@@ -314,6 +314,9 @@ impl Trial {
                     .map(|it| it.frame)
                     .eq(shown.map(|it| it.serial))
             );
+            for object in objects.visible() {
+                assert!(objects.live(objects.slot_of(object)).unwrap().serial == object.frame);
+            }
             let mut large = 0;
             objects.for_each(Large, |world, handle| {
                 assert!(world.live(handle.slot()).unwrap().serial == world[handle].frame);

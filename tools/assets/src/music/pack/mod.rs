@@ -16,7 +16,7 @@
 //! the repeat itself, and ends when its count does.
 //!
 //! A period is `00`-`3F` for one from the table, `40`-`6F` for a step of -24 to 23, or `70`-`7F` and a
-//! low byte. A level is the volume, plus `20` for tone and `40` for noise. Shape `7F` ends the song.
+//! low byte. A level is the volume, plus `20` for tone and `40` for noise. Noise `60` ends the song.
 
 mod repeats;
 mod streams;

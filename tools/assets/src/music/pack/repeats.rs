@@ -8,7 +8,8 @@ use std::collections::HashMap;
 
 use super::streams::{Code, Event, Stream};
 
-/// The most that the streams may cost in a frame through repeats. Their changes alone may cost more.
+/// The most that the streams may cost in a frame through repeats, which with the player's fixed costs
+/// keeps it under 1,400. Their changes alone may cost more.
 const FRAME_NOPS: u16 = 1130;
 const ENTER_NOPS: u16 = 100;
 const LEAVE_NOPS: u16 = 30;

@@ -2,18 +2,26 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::iter::repeat_n;
 
 use crate::music::{ENVELOPE, Reading, SongFrame};
 
 const MAX_PERIODS: usize = 64;
 const LONGEST_WAIT: u8 = 0xBF;
-const FINISHED: u16 = 0x7F;
+const FINISHED: u16 = 0x60;
+/// A song that ends loops on this many frames of silence, which one wait covers.
+const SILENT_FRAMES: usize = 64;
 /// Steps this small are vibrato or slides, which repeat better as steps than as periods.
 const SMALL_STEP: u32 = 6;
 
-/// About what the player spends, in NOPs.
-const FETCH_NOPS: u16 = 60;
-const WRITE_NOPS: u16 = 50;
+/// What `asm/music.asm` spends, in NOPs.
+const WAIT_NOPS: u16 = 45;
+const BYTE_NOPS: u16 = 99;
+const SOURCES_NOPS: u16 = 25;
+const PERIOD_NOPS: u16 = 128;
+const HIGH_BYTE_NOPS: u16 = 51;
+/// With leaving a repeat first.
+const LOOP_NOPS: u16 = 80;
 
 /// A token that takes time: a change or a wait.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,12 +50,16 @@ type Values = Vec<Option<u16>>;
 
 /// Gives the table of periods, and the streams.
 pub fn split(frames: &[SongFrame], loop_frame: Option<usize>) -> Reading<(Vec<u16>, Vec<Stream>)> {
-    // A song that ends loops on one more frame, of silence.
+    let silence = if loop_frame.is_none() {
+        SILENT_FRAMES
+    } else {
+        0
+    };
     let column = |at_end: Option<u16>, value: &dyn Fn(&SongFrame) -> Option<u16>| -> Values {
         frames
             .iter()
             .map(value)
-            .chain(loop_frame.is_none().then_some(at_end))
+            .chain(repeat_n(at_end, silence))
             .collect()
     };
     let tones = [0, 1, 2].map(|channel| column(None, &|frame| frame.voices[channel].tone));
@@ -58,7 +70,7 @@ pub fn split(frames: &[SongFrame], loop_frame: Option<usize>) -> Reading<(Vec<u1
             Some((voice.volume | sources).into())
         })
     });
-    let noise = column(None, &|frame| frame.noise.map(u16::from));
+    let noise = column(Some(FINISHED), &|frame| frame.noise.map(u16::from));
     let uses_envelope = frames
         .iter()
         .flat_map(|it| it.voices)
@@ -66,41 +78,44 @@ pub fn split(frames: &[SongFrame], loop_frame: Option<usize>) -> Reading<(Vec<u1
     let envelope = column(None, &|frame| {
         uses_envelope.then_some(frame.envelope_period)
     });
-    let shape = column(Some(FINISHED), &|frame| frame.envelope_shape.map(u16::from));
+    let shape = column(None, &|frame| frame.envelope_shape.map(u16::from));
 
     let loop_frame = loop_frame.unwrap_or(frames.len());
     let table = commonest_periods(tones.iter().chain([&envelope]))?;
-    let periods = |values| stream(values, loop_frame, |old, new| period(&table, old, new));
-    let byte = |value: u16| Some((Code(value as u8, None), 1));
-    let bytes = |values| {
-        stream(values, loop_frame, |old, new| {
-            byte(new).filter(|_| old != Some(new))
-        })
-    };
-
-    let mut streams = Vec::from_iter(tones.iter().map(periods));
-    streams.extend(levels.iter().chain([&noise]).map(bytes));
-    streams.push(periods(&envelope));
+    let period = |old, new| period(&table, old, new);
     // Writing the same shape again restarts the envelope.
-    streams.push(stream(&shape, loop_frame, |_, new| byte(new)));
+    let restart = |_, new| byte(None, new);
+
+    let mut columns: Vec<(&Values, Change<'_>)> = Vec::new();
+    columns.extend(tones.iter().map(|values| (values, &period as Change<'_>)));
+    columns.extend(levels.iter().map(|values| (values, &byte as Change<'_>)));
+    columns.extend([
+        (&noise, &byte as Change<'_>),
+        (&envelope, &period),
+        (&shape, &restart),
+    ]);
+    let streams = (columns.into_iter().enumerate())
+        .map(|(delay, (values, change))| stream(values, loop_frame, delay, change))
+        .collect();
     Ok((table, streams))
 }
 
-/// `change` gives the code that leads from one value to the next, and the registers that it writes.
-fn stream(
-    values: &Values,
-    loop_frame: usize,
-    change: impl Fn(Option<u16>, u16) -> Option<(Code, u16)>,
-) -> Stream {
+/// Gives the code that leads from one value to the next, and its NOPs.
+type Change<'a> = &'a dyn Fn(Option<u16>, u16) -> Option<(Code, u16)>;
+
+/// Looping takes time, so each stream plays `delay` frames of the second round before it loops.
+fn stream(values: &Values, loop_frame: usize, delay: usize, change: Change<'_>) -> Stream {
     let (mut events, mut loop_event, mut known) = (Vec::<Event>::new(), 0, None);
-    for (frame, &value) in values.iter().enumerate() {
-        if frame == loop_frame {
+    let frames = (0..loop_frame).chain((loop_frame..values.len()).cycle());
+    for (time, frame) in frames.take(values.len() + delay).enumerate() {
+        let is_loop = time == loop_frame + delay;
+        if is_loop {
             // There are two ways into this frame, so nothing before it can be relied on.
             (loop_event, known) = (events.len(), None);
         }
-        let changed = value.and_then(|value| change(known.replace(value), value));
+        let changed = values[frame].and_then(|value| change(known.replace(value), value));
         if changed.is_none()
-            && frame != loop_frame
+            && !is_loop
             && let Some(Event {
                 code: Code(wait @ 0x80..LONGEST_WAIT, _),
                 ..
@@ -109,11 +124,17 @@ fn stream(
             *wait += 1;
             continue;
         }
-        let (code, writes) = changed.unwrap_or((Code(0x80, None), 0));
-        let nops = FETCH_NOPS + writes * WRITE_NOPS + writes.min(1) * 20;
+        let (code, nops) = changed.unwrap_or((Code(0x80, None), WAIT_NOPS));
+        let nops = nops + u16::from(is_loop) * LOOP_NOPS;
         events.push(Event { code, frame, nops });
     }
     Stream { events, loop_event }
+}
+
+fn byte(old: Option<u16>, new: u16) -> Option<(Code, u16)> {
+    let has_new_sources = old.is_none_or(|old| old >> 5 != new >> 5);
+    let nops = BYTE_NOPS + u16::from(has_new_sources) * SOURCES_NOPS;
+    (old != Some(new)).then_some((Code(new as u8, None), nops))
 }
 
 fn period(table: &[u16], old: Option<u16>, new: u16) -> Option<(Code, u16)> {
@@ -128,7 +149,10 @@ fn period(table: &[u16], old: Option<u16>, new: u16) -> Option<(Code, u16)> {
         _ => Code(0x70 | (new >> 8) as u8, Some(new as u8)),
     };
     let has_new_high_byte = old.is_none_or(|old| old >> 8 != new >> 8);
-    Some((code, 1 + u16::from(has_new_high_byte)))
+    Some((
+        code,
+        PERIOD_NOPS + u16::from(has_new_high_byte) * HIGH_BYTE_NOPS,
+    ))
 }
 
 /// The periods most often leapt to. Only the table can hold one of over 12 bits.

@@ -28,9 +28,12 @@ pub(super) struct Element {
     trail: Rc<str>,
 }
 
-/// Whether this starts as XML or JSON does.
-pub(crate) fn is_document(bytes: &[u8]) -> bool {
-    matches!(without_preamble(bytes).first(), Some(b'<' | b'{'))
+/// What a file says that it is, such as `map`, if it starts as XML or JSON does.
+pub(crate) fn root_name(path: &Path, bytes: &[u8]) -> Result<Option<String>> {
+    match without_preamble(bytes).first() {
+        Some(b'<' | b'{') => Ok(Some(Element::parse(path, bytes)?.name)),
+        _ => Ok(None),
+    }
 }
 
 fn without_preamble(bytes: &[u8]) -> &[u8] {

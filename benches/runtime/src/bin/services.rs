@@ -1,16 +1,19 @@
-//! The interrupt's work and the handing over of input, timed while the benchmark presses keys.
+//! Unpacking, then the interrupt's work and the handing over of input while keys are pressed.
 //!
 //! Each span of time starts at mark 0, and ends at the mark that names it.
 
 #![no_std]
 #![no_main]
 
+use rustrad::assets::{Packed, include_screen};
 use rustrad::audio::{self, Channel, Effect, Song, Step};
+use rustrad::gfx::{Mode0, Screen};
 use rustrad::hw::ppi;
 use rustrad::input::{self, Controls};
 use rustrad::interrupt::{self, Band};
 use rustrad::{debug, frame};
 
+static TEST_SCREEN: Packed<0x4000> = include_screen!("test-screen.png");
 static SONG: Song = rustrad::assets::include_song!("../../examples/sound/lanterns.tune");
 static ZAP: Effect = Effect::new(0, &[Step::tone(100, 15).slide(9).fade(-8).frames(20)]);
 
@@ -33,6 +36,11 @@ fn start_timing_audio<const MARK: u8>() {
 
 #[rustrad::entry]
 fn main() -> ! {
+    let mut screen = Screen::<Mode0>::single();
+    debug::mark(0);
+    screen.unpack(&TEST_SCREEN);
+    debug::mark(5);
+
     let mut rows = [0; ppi::KEYBOARD_ROWS];
     ppi::scan_keyboard(&mut rows);
     debug::write_bytes(&rows);
