@@ -23,6 +23,17 @@ impl<const N: usize> Packed<N> {
         Self { stream }
     }
 
+    /// The same stream, for a larger buffer, of which it fills only the start.
+    pub(crate) const fn with_room<const ROOM: usize>(self) -> Packed<ROOM> {
+        assert!(
+            N <= ROOM,
+            "the buffer is too small for what this unpacks to"
+        );
+        Packed {
+            stream: self.stream,
+        }
+    }
+
     /// The bytes that it takes as it is.
     pub const fn packed_size(&self) -> usize {
         self.stream.len()

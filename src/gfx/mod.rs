@@ -22,6 +22,7 @@ mod colours;
 mod format;
 mod kernels;
 mod picture;
+mod reel;
 mod renderer;
 mod screen;
 mod scroll;
@@ -32,7 +33,8 @@ mod tiles;
 
 #[doc(inline)]
 pub use crate::{
-    __gfx_font as font, __gfx_sprite as sprite, __gfx_tile_font as tile_font, __gfx_tiles as tiles,
+    __gfx_font as font, __gfx_sprite as sprite, __gfx_stamp as stamp, __gfx_tile_font as tile_font,
+    __gfx_tiles as tiles,
 };
 pub use background::Background;
 pub use buffer::{Buffer, copy};
@@ -40,6 +42,7 @@ pub use canvas::Canvas;
 pub use colours::{Fade, Look, Splits};
 pub use format::{Format, Mode0, Mode1, Mode2};
 pub use picture::{CLEAR, Picture};
+pub use reel::{Course, Cue, PackedCourse, Reel, Stamp};
 pub use renderer::{Backdrop, Erase, Flat, Frame, Renderer, Saved, Tiled};
 pub use screen::Screen;
 pub use scroll::{Scroller, tick};
@@ -50,6 +53,7 @@ pub use tiles::{Map, Tiles};
 /// What the macros expand to. Not part of the API.
 #[doc(hidden)]
 pub mod __private {
+    pub use super::reel::Outline;
     pub use super::sprite::compile::Code;
     pub use super::sprite::plan::{Method, Plan};
     pub use super::sprite::tables::Pages;

@@ -156,3 +156,9 @@ fn root<H: Fn(Tick) + Copy>() {
 pub(crate) fn leave_band(band: Band) {
     while STATE.get() == State::On && BAND.read() == band {}
 }
+
+/// If interrupts are on, waits until the beam is between lines 34 and 190.
+#[inline(always)]
+pub(crate) fn wait_for_picture() {
+    while !(Band::Line34..Band::Line190).contains(&BAND.read()) && STATE.get() == State::On {}
+}

@@ -4,3 +4,4 @@ mod api;
 mod examples;
 mod kernels;
 mod random;
+mod reel;

@@ -2,6 +2,7 @@
  *
  *   &0000  restart vectors; the interrupt enters at &0038
  *   &0040  code, constants and variables with a first value: the loaded image
+ *          (with `panel`, its eight strips lie among the code, 2 KB apart from &0100)
  *          zeroed variables, then those that are never cleared
  *          free memory
  *          the stack, growing down from the lowest screen
@@ -11,9 +12,12 @@
 
 ENTRY(_start)
 
-/* The build defines these two from [package.metadata.cpc]. */
+/* The build defines these from [package.metadata.cpc]. */
 PROVIDE(__screens = 1);
 PROVIDE(__stack_reserve = 0);
+/* A scroller's panel, and the bytes in each of its strips. Without `panel` it has the second screen. */
+PROVIDE(__panel = 0x8000);
+PROVIDE(__panel_strip = __screens == 2 ? 0x800 : 0);
 /* The back end defines this: the deepest that the stack gets. */
 PROVIDE(__stack_need = 0);
 /* And this, the part of it that is the interrupt's own stack, above the main program's. */
@@ -28,6 +32,8 @@ SECTIONS
   /* Sorting keeps page-aligned tables together, so they share one gap. */
   .text 0x0040 : {
     KEEP(*(.text.start))
+    /* The build writes this. It is empty without `panel`. */
+    INCLUDE panel.x
     /* What must stay in view while a bank of the 6128 covers &4000 to &7FFF. */
     *(.text.below_banks)
     *(SORT_BY_ALIGNMENT(.text*))

@@ -1,7 +1,7 @@
 //! What the engine tells a game about its progress.
 
 use super::machine::{Machine, Phase};
-use crate::frame::{self, Clock};
+use crate::frame::Clock;
 use crate::input;
 
 /// Whose turn it is and how far they have got, and the passing of frames.
@@ -54,13 +54,14 @@ impl Session {
         self.lives() > 0
     }
 
-    /// Waits for the next frame and polls the input: the beat of a menu, or of a pause within the
-    /// loop. It is never counted as late.
+    /// Waits for the next frame's [`SYNC`](super::Game::SYNC) and polls the input: the beat of a menu,
+    /// or of a pause within the loop. It is never counted as late.
     #[inline(never)]
     pub fn next_frame(&mut self) {
-        frame::wait();
-        input::poll();
         self.clock.restart();
+        self.clock.wait();
+        self.clock.restart();
+        input::poll();
     }
 
     /// Lets `count` frames pass, ignoring what is pressed in them.

@@ -3,14 +3,13 @@
 //! A byte of the map always has the same place in a buffer: its row times the screen's width, plus
 //! its column, wrapped at 2 KB. Scrolling changes only which part of that is shown.
 
-mod raster;
+pub(super) mod raster;
 
 use super::canvas::{Area, Canvas};
 use super::format::{Format, Packed};
 use super::kernels::memory;
 use super::screen::{self, FIRST_BANK, SECOND_BANK, most_rows, second_bank};
 use super::tiles::Map;
-use crate::frame;
 use crate::hw::crtc;
 pub use raster::tick;
 use raster::{REQUEST, Request};
@@ -84,18 +83,12 @@ impl<'a, F: Format, const W: usize> Scroller<'a, F, W> {
     /// of that pen keep the playfield's edges steady.
     ///
     /// # Panics
-    /// Without `screens = 2` in `[package.metadata.cpc]`, as the panel has the second screen's
-    /// memory; if the map is smaller than the playfield; or unless the playfield has 16 to 25 rows
+    /// Unless `[package.metadata.cpc]` has `panel` with room for it (its width in bytes times its
+    /// lines) or `screens = 2`; if the map is smaller than the playfield; or unless the playfield has 16 to 25 rows
     /// (23 at a width of 80 bytes), the panel 1 to 8, and both together at most 27.
     pub fn with_panel(map: Map<'a, F, W>, rows: u8, panel_rows: u8) -> Self {
-        assert!(
-            (16..=25.min(most_rows::<F>() - 2)).contains(&rows)
-                && (1..=8).contains(&panel_rows)
-                && rows + panel_rows <= 27,
-            "this playfield and panel do not fit a split screen"
-        );
-        // SAFETY: it is a screen's bank.
-        unsafe { memory::clear(second_bank(), 0) };
+        raster::check_split::<F>(rows, panel_rows);
+        raster::panel::<F>(panel_rows).clear(0);
         Self::new(map, FIRST_BANK, rows, panel_rows)
     }
 
@@ -157,12 +150,7 @@ impl<'a, F: Format, const W: usize> Scroller<'a, F, W> {
 
     /// The panel, which has no lines if the screen is not split.
     pub fn panel(&mut self) -> Canvas<'_, F> {
-        let bank = if self.panel_rows == 0 {
-            FIRST_BANK
-        } else {
-            SECOND_BANK
-        };
-        Canvas::at(bank, 0, self.panel_rows * 8)
+        raster::panel(self.panel_rows)
     }
 
     /// With two buffers, shows the one that was drawn from the next VSYNC on, and makes the other
@@ -288,12 +276,6 @@ impl<'a, F: Format, const W: usize> Scroller<'a, F, W> {
 /// Gives the CRTC back. After a split, that takes up to two frames.
 impl<F: Format, const W: usize> Drop for Scroller<'_, F, W> {
     fn drop(&mut self) {
-        REQUEST.set(None);
-        // Counted, in case the handler no longer calls `tick`.
-        for _ in 0..3 {
-            if raster::is_split() {
-                frame::wait();
-            }
-        }
+        raster::release();
     }
 }

@@ -5,10 +5,12 @@
 //! before it moves the playfield down, and leaves the panel and VSYNC where they were. VSYNC stays
 //! at line 240, so the interrupts keep their lines too.
 
-use crate::gfx::screen::SECOND_BANK;
+use crate::gfx::screen::most_rows;
+use crate::gfx::{Canvas, Format};
 use crate::hw::crtc::{self, Register};
 use crate::interrupt::{Band, Shared, Tick};
 use crate::rt::Volatile;
+use crate::{frame, z80_asm};
 
 /// The rows of both frames, without the extra lines; and those before VSYNC.
 const ROWS: u8 = 38;
@@ -18,7 +20,7 @@ const NEVER: u8 = 127;
 
 /// What the next picture should show.
 #[derive(Clone, Copy)]
-pub(super) struct Request {
+pub struct Request {
     pub start: u16,
     /// How far to move the playfield down: 0 to 7.
     pub lines_down: u8,
@@ -27,7 +29,7 @@ pub(super) struct Request {
     pub panel_rows: u8,
 }
 
-pub(super) static REQUEST: Shared<Option<Request>> = Shared::new(None);
+pub static REQUEST: Shared<Option<Request>> = Shared::new(None);
 
 /// The request that this picture follows. Only the interrupt writes these.
 static SPLIT_ROWS: Volatile<u8> = Volatile::new(0);
@@ -36,12 +38,53 @@ static LINES_DOWN: Volatile<u8> = Volatile::new(0);
 /// The split has ended, but the CRTC does not have the standard frame back yet.
 static REJOINING: Volatile<bool> = Volatile::new(false);
 
-pub(super) fn is_split() -> bool {
-    SPLIT_ROWS.read() != 0 || REJOINING.read()
+/// The panel's first byte, which the linker script gives.
+#[inline(always)]
+pub fn panel_origin() -> u16 {
+    let origin;
+    // SAFETY: it only loads a number.
+    unsafe { z80_asm!("ld hl,__panel", out("hl") origin, options(pure, nomem)) };
+    origin
 }
 
-/// Drives the CRTC for a [`Scroller`](super::Scroller). A program that has one must call this from
-/// its interrupt handler.
+/// `rows` must be 0, or have passed [`check_split`].
+#[inline(always)]
+pub fn panel<'a, F: Format>(rows: u8) -> Canvas<'a, F> {
+    Canvas::at(panel_origin(), 0, rows * 8)
+}
+
+/// Panics unless the CRTC can show this split, and the memory map has room for its panel.
+#[inline(always)]
+pub fn check_split<F: Format>(rows: u8, panel_rows: u8) {
+    assert!(
+        (16..=25.min(most_rows::<F>() - 2)).contains(&rows)
+            && (1..=8).contains(&panel_rows)
+            && rows + panel_rows <= 27,
+        "this playfield and panel do not fit a split screen"
+    );
+    let strip: u16;
+    // SAFETY: it only loads a number.
+    unsafe { z80_asm!("ld hl,__panel_strip", out("hl") strip, options(pure, nomem)) };
+    assert!(
+        u16::from(panel_rows) * F::WIDTH_BYTES as u16 <= strip,
+        "the panel needs room: set `panel` in [package.metadata.cpc] to its width in bytes times its lines"
+    );
+}
+
+/// Gives the CRTC back. After a split, that takes up to two frames.
+#[inline(never)]
+pub fn release() {
+    REQUEST.set(None);
+    // Counted, in case the handler no longer calls `tick`.
+    for _ in 0..3u8 {
+        if SPLIT_ROWS.read() != 0 || REJOINING.read() {
+            frame::wait();
+        }
+    }
+}
+
+/// Drives the CRTC for a [`Scroller`](super::Scroller) or a [`Reel`](crate::gfx::Reel). A program that
+/// has one must call this from its interrupt handler.
 #[inline]
 pub fn tick(tick: Tick) {
     match tick.band() {
@@ -85,7 +128,7 @@ fn near_top() {
     if rows != 0 {
         write(Register::VerticalTotal, rows - 1);
         write(Register::VerticalAdjust, 8 - LINES_DOWN.read());
-        crtc::set_start(crtc::start_for(SECOND_BANK));
+        crtc::set_start(crtc::start_for(panel_origin()));
     } else if REJOINING.read() {
         write(Register::VerticalTotal, ROWS);
         REJOINING.write(false);

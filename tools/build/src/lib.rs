@@ -19,6 +19,7 @@ mod flags;
 mod foreign_asm;
 mod ir;
 mod link;
+mod panel;
 mod parts;
 mod program;
 mod project;

@@ -1,6 +1,6 @@
 //! Runs `rust-lld` with `link.x`.
 
-use crate::{Error, ErrorKind, Program, Result, Settings, size, toolchain::Toolchain};
+use crate::{Error, ErrorKind, Program, Result, Settings, panel, size, toolchain::Toolchain};
 use rustrad_z80::Image;
 use std::{fs, path::Path, process::Command};
 
@@ -26,9 +26,18 @@ pub(crate) fn link_with_uses(
         let path = folder.join(name);
         fs::read(&path).map_err(Error::io("read", &path))
     };
-    for (name, bytes) in [("program.o", object), ("link.x", SCRIPT.as_bytes())] {
+    let write = |name, bytes: &[u8]| {
         let path = folder.join(name);
-        fs::write(&path, bytes).map_err(Error::io("write", &path))?;
+        fs::write(&path, bytes).map_err(Error::io("write", &path))
+    };
+    write("program.o", object)?;
+    write("link.x", SCRIPT.as_bytes())?;
+    write("panel.x", b"")?;
+    // A first link tells which sections are kept, and their sizes.
+    if settings.panel != 0 && run_lld(folder, settings, &["--noinhibit-exec"])?.is_none() {
+        let map = read("program.map")?;
+        let script = panel::script(&String::from_utf8_lossy(&map), settings.panel);
+        write("panel.x", script.as_bytes())?;
     }
 
     if let Some(complaint) = run_lld(folder, settings, &[])? {
@@ -54,11 +63,16 @@ pub(crate) fn link_with_uses(
 /// Returns lld's complaint, if it fails. Paths are relative, so that the map has none of `folder`.
 fn run_lld(folder: &Path, settings: &Settings, extra: &[&str]) -> Result<Option<String>> {
     let linker = Toolchain::get()?.linker();
+    let panel = [
+        format!("--defsym=__panel={}", panel::ADDRESS),
+        format!("--defsym=__panel_strip={}", settings.panel / 8),
+    ];
     let output = Command::new(&linker)
         .current_dir(folder)
         .args(["-flavor", "gnu", "--threads=1", "--nmagic", "--gc-sections"])
         .arg(format!("--defsym=__screens={}", settings.screens))
         .arg(format!("--defsym=__stack_reserve={}", settings.stack))
+        .args(panel.iter().filter(|_| settings.panel != 0))
         .args(["--script=link.x", "--Map=program.map", "--no-demangle"])
         .args(["program.o", "-o", "program.elf"])
         .args(extra)

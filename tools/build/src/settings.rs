@@ -20,6 +20,8 @@ pub enum Optimize {
 pub struct Settings {
     /// How many 16 KB screens lie at the top of memory: 1 or 2.
     pub screens: u8,
+    /// Bytes kept among the code for a scroller's panel: its width times its lines.
+    pub panel: u16,
     /// What the compiler favours.
     pub optimize: Optimize,
     /// Bytes kept for the stack, if that is more than the compiler works out.
@@ -34,6 +36,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             screens: 1,
+            panel: 0,
             optimize: Optimize::Speed,
             stack: 0,
             loading_screen: None,
@@ -43,7 +46,7 @@ impl Default for Settings {
 }
 
 const TABLE: &str = "package.metadata.cpc";
-const KEYS: &str = "screens, optimize, stack, loading-screen and disc-files";
+const KEYS: &str = "screens, panel, optimize, stack, loading-screen and disc-files";
 
 impl Settings {
     /// The settings of `program`, which is one of the package's `programs`, each given as
@@ -93,6 +96,12 @@ impl Settings {
             let path = |value: &Value| Some(folder.join(value.as_str()?.replace('\\', "/")));
             match key {
                 "screens" => self.screens = number(1, 2).ok_or_else(|| wrong("1 or 2"))? as u8,
+                "panel" => {
+                    let bytes = number(0, 6144).filter(|bytes| bytes.is_multiple_of(32));
+                    let wanted =
+                        "the panel's width in bytes times its lines: a multiple of 32, up to 6144";
+                    self.panel = bytes.ok_or_else(|| wrong(wanted))? as u16;
+                }
                 "optimize" => {
                     self.optimize = match value.as_str() {
                         Some("speed") => Optimize::Speed,

@@ -22,7 +22,7 @@ pub struct Size {
     pub rodata: u32,
     /// Variables with a first value that is not zero.
     pub data: u32,
-    /// All other variables, static frames, the screens and the 64 bytes of restart vectors.
+    /// All other variables, static frames, the screens, the panel and the 64 bytes of restart vectors.
     pub bss: u32,
     /// The stack at its deepest.
     pub stack: u32,
@@ -66,11 +66,12 @@ pub(crate) fn measure(name: &str, linked: &[u8], settings: &Settings) -> Result<
     let stack = (need as u32).max(settings.stack.into());
     let screens = SCREEN * u32::from(settings.screens);
     let used = position + stack + screens;
+    let panel = u32::from(settings.panel);
     let size = Size {
-        code,
+        code: code.saturating_sub(panel),
         rodata,
         data,
-        bss: ORIGIN + zeroed + uncleared + screens,
+        bss: ORIGIN + zeroed + uncleared + screens + panel,
         stack,
         free: MEMORY.saturating_sub(used),
     };

@@ -3,6 +3,7 @@
 //! The `tiled` crate is not used: it lacks JSON and the plain XML layer encoding, has no limits,
 //! and drops unknown tiles silently.
 
+mod course;
 mod document;
 mod encoding;
 mod grid;

@@ -2,6 +2,7 @@
 
 mod aseprite;
 mod bitmaps;
+mod course;
 mod files;
 mod packing;
 mod palettes;

@@ -15,6 +15,8 @@ pub struct Arguments {
     pub tag: Option<LitStr>,
     pub kinds: Option<syn::Path>,
     pub scroll: Scroll,
+    pub classes: Vec<String>,
+    pub values: Vec<String>,
 }
 
 /// The way that the view moves over a level.
@@ -52,6 +54,8 @@ impl Arguments {
             tag: None,
             kinds: None,
             scroll: Scroll::Right,
+            classes: Vec::new(),
+            values: Vec::new(),
         };
         let mut seen = Vec::new();
         while !input.is_empty() {
@@ -71,6 +75,8 @@ impl Arguments {
                 Some("size") => arguments.size = Some(size(input)?),
                 Some("kinds") => arguments.kinds = Some(input.parse()?),
                 Some("scroll") => arguments.scroll = scroll(input)?,
+                Some("classes") => arguments.classes = names(input)?,
+                Some("values") => arguments.values = names(input)?,
                 Some("tag") => arguments.tag = Some(input.parse()?),
                 _ if options.is_empty() => {
                     return Err(Error::new(name.span(), "this macro takes only a path"));
@@ -157,6 +163,16 @@ fn size(input: ParseStream<'_>) -> Result<(usize, usize)> {
         2 => Ok((sides[0], sides[1])),
         _ => Err(Error::new(span, EXPECTED)),
     }
+}
+
+fn names(input: ParseStream<'_>) -> Result<Vec<String>> {
+    if !input.peek(syn::token::Bracket) {
+        return Err(input.error("write a list of names, such as [Bat, Mine]"));
+    }
+    let list;
+    bracketed!(list in input);
+    let names = Punctuated::<Ident, Token![,]>::parse_terminated(&list)?;
+    Ok(names.iter().map(Ident::to_string).collect())
 }
 
 fn scroll(input: ParseStream<'_>) -> Result<Scroll> {

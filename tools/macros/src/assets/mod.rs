@@ -16,7 +16,7 @@ use syn::{Error, LitStr, Result};
 use arguments::{Arguments, GivenPalette};
 use files::Files;
 pub use song::song;
-pub use tiled::{kinds, level};
+pub use tiled::{course, kinds, level};
 
 /// What `rustrad::gfx::CLEAR` is.
 const CLEAR: u8 = 255;

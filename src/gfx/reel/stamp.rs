@@ -1,0 +1,134 @@
+//! The sprites of a reel.
+
+use core::marker::PhantomData;
+
+use super::kernels;
+use crate::gfx::format::{Format, Packed, Packing};
+use crate::gfx::picture::Picture;
+
+/// Makes a [`Stamp`](crate::gfx::Stamp) at build time, from a format and a constant
+/// [`Picture`](crate::gfx::Picture) of up to 16 bytes by 32 lines.
+///
+/// ```
+/// use rustrad::gfx::{Mode0, Picture, Stamp, stamp};
+///
+/// static DART: Stamp<Mode0<64>> = stamp!(Mode0<64>, Picture::from_art(&[".11.", "1221"]));
+/// ```
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __gfx_stamp {
+    ($format:ty, $picture:expr $(,)?) => {{
+        const __OUTLINE: $crate::gfx::__private::Outline<'static> =
+            $crate::gfx::__private::Outline::new::<$format>($picture);
+        #[allow(long_running_const_eval)]
+        const __DATA: &[u8; __OUTLINE.data_len()] = &__OUTLINE.data();
+        const { __OUTLINE.stamp::<$format, { __OUTLINE.width() }>(__DATA) }
+    }};
+}
+
+const MOST_BYTES: usize = 16;
+const MOST_LINES: usize = 32;
+
+/// A picture for [`Reel::put`](super::Reel::put), made by [`stamp!`](crate::gfx::stamp).
+///
+/// It is a solid rectangle, with its clear pixels in pen 0, less any empty lines at its top and
+/// bottom. It takes its bytes and 8 more, and stamps of one width share their code.
+#[derive(Debug)]
+// `put.asm` knows the order of the fields.
+#[repr(C, align(8))]
+pub struct Stamp<F: Format> {
+    first_line: u8,
+    pairs: u8,
+    last_column: u8,
+    pair_bytes: u8,
+    data: *const u8,
+    kernel: unsafe fn(),
+    format: PhantomData<F>,
+}
+
+// SAFETY: its pointers lead only to code and constants.
+unsafe impl<F: Format> Sync for Stamp<F> {}
+// SAFETY: as above.
+unsafe impl<F: Format> Send for Stamp<F> {}
+
+/// The pairs of lines of a picture that are worth drawing.
+#[derive(Clone, Copy)]
+pub struct Outline<'a> {
+    picture: Picture<'a>,
+    packing: Packing,
+    first_line: usize,
+    pairs: usize,
+}
+
+#[allow(missing_docs, reason = "public only for the macro")]
+impl<'a> Outline<'a> {
+    pub const fn new<F: Format>(picture: Picture<'a>) -> Self {
+        let mut outline = Self {
+            picture: picture.padded(F::PACKING),
+            packing: F::PACKING,
+            first_line: 0,
+            pairs: 0,
+        };
+        let mut end = picture.height();
+        assert!(
+            matches!(outline.width(), 1..=MOST_BYTES) && matches!(end, 1..=MOST_LINES),
+            "a stamp is 1 to 16 bytes wide, and 1 to 32 lines high"
+        );
+        while end > 1 && outline.is_empty(end - 1) {
+            end -= 1;
+        }
+        while outline.first_line + 1 < end && outline.is_empty(outline.first_line) {
+            outline.first_line += 1;
+        }
+        outline.pairs = (end - outline.first_line).div_ceil(2);
+        // The line that makes up a pair stays within the picture, if that has one to spare.
+        if outline.first_line + 2 * outline.pairs > picture.height() {
+            outline.first_line = outline.first_line.saturating_sub(1);
+        }
+        outline
+    }
+
+    const fn is_empty(&self, y: usize) -> bool {
+        let mut column = 0;
+        while column < self.width() && self.picture.byte(self.packing, column, y).pixels == 0 {
+            column += 1;
+        }
+        column == self.width()
+    }
+
+    pub const fn width(&self) -> usize {
+        self.picture.width() / self.packing.pixels()
+    }
+
+    pub const fn data_len(&self) -> usize {
+        2 * self.pairs * self.width()
+    }
+
+    pub const fn data<const N: usize>(&self) -> [u8; N] {
+        let (mut data, width) = ([0; N], self.width());
+        let mut at = 0;
+        while at < N {
+            let (line, nth) = (at / width, at % width);
+            let column = if line % 2 == 0 { nth } else { width - 1 - nth };
+            data[at] = (self
+                .picture
+                .byte(self.packing, column, self.first_line + line))
+            .pixels;
+            at += 1;
+        }
+        data
+    }
+
+    pub const fn stamp<F: Format, const W: usize>(&self, data: &'static [u8]) -> Stamp<F> {
+        assert!(W == self.width() && data.len() == self.data_len());
+        Stamp {
+            first_line: self.first_line as u8,
+            pairs: self.pairs as u8,
+            last_column: (super::WIDTH_BYTES - W) as u8,
+            pair_bytes: 2 * W as u8,
+            data: data.as_ptr(),
+            kernel: kernels::stamp::<W>,
+            format: PhantomData,
+        }
+    }
+}
