@@ -15,8 +15,10 @@ pub trait Update: Kind {
         let _ = (me, game);
     }
 
-    /// Runs once in each pass of the control loop.
-    fn update(me: &mut Object<Self>, world: &mut World<Self::Game>);
+    /// Runs once in each pass of the control loop. A kind that only stands there needs none.
+    fn update(me: &mut Object<Self>, world: &mut World<Self::Game>) {
+        let _ = (me, world);
+    }
 }
 
 /// An object of any of several kinds, with its starting state: the enum `Kind` of [`include_kinds!`](super::include_kinds).

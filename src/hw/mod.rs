@@ -2,6 +2,13 @@
 //!
 //! They are free functions, safe in any order. Each holds the interrupt off for its own few port
 //! writes, so the main program and a handler may both use every chip.
+//!
+//! ```no_run
+//! use rustrad::hw::{Colour, Mode, gate_array};
+//!
+//! gate_array::set_mode(Mode::Zero);
+//! gate_array::set_border(Colour::BrightRed);
+//! ```
 
 mod colour;
 pub mod crtc;
@@ -13,6 +20,26 @@ pub use colour::Colour;
 pub use gate_array::Mode;
 
 use crate::z80_asm;
+use core::ops::Range;
+
+/// The addresses between the program's variables and its stack, which nothing uses unless the
+/// feature `alloc` makes them the heap. Code that was assembled for a fixed address can go here.
+///
+/// On the host there are none.
+pub fn free_memory() -> Range<u16> {
+    #[cfg(cpc)]
+    {
+        unsafe extern "C" {
+            static __stack_limit: u8;
+            static __heap_end: u8;
+        }
+        (&raw const __stack_limit).addr() as u16..(&raw const __heap_end).addr() as u16
+    }
+    #[cfg(not(cpc))]
+    {
+        0..0
+    }
+}
 
 /// Restarts the machine, which comes up in BASIC. The harness takes it as an exit with code 0.
 pub fn quit_to_basic() -> ! {

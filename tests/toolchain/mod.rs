@@ -1,12 +1,16 @@
 //! `cargo cpc` as a user runs it. This is a test of `tools/cargo-cpc`, which gives it the binary.
 
 mod building;
+mod examples;
 mod faults;
 mod foreign;
 mod game;
+mod measuring;
 mod refusals;
 mod running;
+mod starting;
 mod support;
+mod testing;
 #[cfg(unix)]
 mod toolchain;
 #[cfg(target_os = "linux")]

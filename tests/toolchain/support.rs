@@ -25,14 +25,17 @@ pub fn source(items: &str, main: &str) -> String {
     )
 }
 
+pub fn target_dir() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("cpc")
+}
+
 /// The command, with no display. All that it builds shares one `core`.
 pub fn cargo_cpc(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_cargo-cpc"));
-    let target_dir = Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("cpc");
     command
         .current_dir(folder)
         .args(arguments.split_whitespace());
-    command.env("RUSTRAD_TARGET_DIR", target_dir);
+    command.env("RUSTRAD_TARGET_DIR", target_dir());
     command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     command
 }
@@ -102,7 +105,6 @@ impl Folder {
 }
 
 #[derive(Debug)]
-
 pub struct Ran {
     pub code: Option<i32>,
     pub stdout: String,

@@ -55,6 +55,8 @@ impl Artifacts {
                 .as_ref()
                 .map(|path| path.with_extension("ll"));
             let mut ir = self.read(&artifact.target.name, module, settings)?;
+            // The `main` that rustc writes reads a byte of this, to keep it for a debugger.
+            ir.text = ir.text.replace(", section \".debug_gdb_scripts\"", "");
             ir.sources.push(artifact.target.src_path.clone());
             Ok(ir)
         };

@@ -58,16 +58,26 @@ impl Program {
         &self.warnings
     }
 
-    /// A symbol file for debuggers: a line `name #ADDRESS` for each symbol, in address order.
+    /// A symbol file in WinAPE's format: a line `name #ADDRESS` for each symbol, in address order.
     /// Names are unique, and have only letters, digits and `_`.
     pub fn symbols(&self) -> String {
+        symbol_file(self.placed_symbols())
+    }
+
+    /// A script for MAME's debugger, which has no symbols: it shows each name as a comment.
+    pub fn mame_comments(&self) -> String {
+        let labels = labels(self.placed_symbols());
+        let command = |alike: &[(u16, String)]| {
+            let names = Vec::from_iter(alike.iter().map(|(_, name)| name.as_str()));
+            format!("comadd 0x{:04X},{}\n", alike[0].0, names.join(" "))
+        };
+        labels.chunk_by(|a, b| a.0 == b.0).map(command).collect()
+    }
+
+    fn placed_symbols(&self) -> Vec<(u16, &str)> {
         let symbols = self.image.symbols().iter();
-        let symbols = symbols.filter(|symbol| symbol.kind != SymbolKind::Absolute);
-        symbol_file(
-            symbols
-                .map(|symbol| (symbol.address, symbol.name.as_str()))
-                .collect(),
-        )
+        let placed = symbols.filter(|symbol| symbol.kind != SymbolKind::Absolute);
+        placed.map(|it| (it.address, it.name.as_str())).collect()
     }
 }
 
@@ -79,10 +89,15 @@ impl fmt::Debug for Program {
     }
 }
 
-fn symbol_file(mut symbols: Vec<(u16, &str)>) -> String {
+fn symbol_file(symbols: Vec<(u16, &str)>) -> String {
+    let line = |(address, label)| format!("{label} #{address:04X}\n");
+    labels(symbols).into_iter().map(line).collect()
+}
+
+fn labels(mut symbols: Vec<(u16, &str)>) -> Vec<(u16, String)> {
     symbols.sort_unstable();
     let mut taken = HashSet::new();
-    let mut text = String::new();
+    let mut labels = Vec::new();
     for (address, name) in symbols {
         let plain = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
         let mut label = plain.clone();
@@ -92,9 +107,9 @@ fn symbol_file(mut symbols: Vec<(u16, &str)>) -> String {
             copy += 1;
             label = format!("{plain}_{copy}");
         }
-        text += &format!("{label} #{address:04X}\n");
+        labels.push((address, label));
     }
-    text
+    labels
 }
 
 #[cfg(test)]

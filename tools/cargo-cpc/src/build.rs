@@ -22,7 +22,7 @@ pub struct Args {
     /// Where the files go [default: target/cpc]
     #[arg(long, value_name = "FOLDER")]
     out_dir: Option<PathBuf>,
-    /// Stages of the compiler to keep
+    /// Further files to write
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     emit: Vec<Emit>,
     #[command(flatten)]
@@ -35,6 +35,8 @@ enum Emit {
     LlvmIr,
     /// NAME.asm: the Z80 code, with the Rust lines and each instruction's NOPs
     Asm,
+    /// NAME.mame: a script that shows the symbols in MAME's debugger
+    Mame,
 }
 
 pub fn build(args: &Args) -> Result<Report> {
@@ -89,6 +91,9 @@ pub fn build(args: &Args) -> Result<Report> {
     }
     if args.emit.contains(&Emit::Asm) {
         contents.push(("asm", program.assembly().into()));
+    }
+    if args.emit.contains(&Emit::Mame) {
+        contents.push(("mame", program.mame_comments().into()));
     }
 
     let outputs: Vec<_> = contents

@@ -14,6 +14,8 @@ const WAITS: [&str; 2] = [
     "<rustrad::rt::frame::Clock>::wait",
     "rustrad::rt::vsync::wait_for_vsync",
 ];
+/// How the back end names a constant that has no name in Rust, before its number.
+const UNNAMED_CONSTANT: &str = "constant.";
 const HALT: u8 = 0x76;
 
 #[derive(Default)]
@@ -119,7 +121,11 @@ impl Symbols {
         {
             return Some(&function.name);
         }
-        self.label_before(address).map(|(name, _)| name)
+        let (label, _) = self.label_before(address)?;
+        Some(match label.starts_with(UNNAMED_CONSTANT) {
+            true => "(compiled sprites, or other code in constants)",
+            false => label,
+        })
     }
 
     /// The nearest label at or before `address`, within its section.

@@ -46,6 +46,7 @@ const JOYSTICK: &[(Key, &str)] = &[
 pub fn key_names() -> impl Iterator<Item = &'static str> {
     let keys = KEYS.iter().chain(JOYSTICK).map(|&(_, name)| name);
     keys.chain(crate::mouse::BUTTONS.map(|(_, name)| name))
+        .chain(crate::gamepad::NAMES)
 }
 
 struct Press {

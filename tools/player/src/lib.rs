@@ -6,6 +6,7 @@
 #![forbid(unsafe_code)]
 
 mod error;
+mod gamepad;
 mod keyboard;
 mod machine;
 mod mouse;

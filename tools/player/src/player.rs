@@ -5,6 +5,7 @@ use std::{env, thread};
 
 use minifb::{Key, MouseMode, Window, WindowOptions};
 
+use crate::gamepad::Gamepads;
 use crate::keyboard::Keyboard;
 use crate::mouse::{self, Mouse};
 use crate::pace::Pace;
@@ -30,6 +31,7 @@ pub struct Player {
     window: Window,
     title: String,
     keyboard: Keyboard,
+    gamepads: Gamepads,
     scaler: Scaler,
     speaker: Result<Speaker, String>,
     had_focus: bool,
@@ -58,6 +60,7 @@ impl Player {
             window,
             title,
             keyboard,
+            gamepads: Gamepads::open(),
             scaler: Scaler::default(),
             speaker: Speaker::open(sample_rate),
             had_focus: false,
@@ -89,6 +92,8 @@ impl Player {
             };
             for _ in 0..if self.paused { steps } else { due * speed } {
                 let mut held = self.keyboard.take_frame(self.joystick);
+                let pads = self.gamepads.read().switches();
+                held.extend(Vec::from_iter(pads.filter(|name| !held.contains(name))));
                 if let Some(mouse) = &mut self.mouse {
                     held.extend(mouse::buttons(&self.window));
                     let pointer = self.window.get_unscaled_mouse_pos(MouseMode::Pass);

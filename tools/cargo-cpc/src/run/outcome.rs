@@ -32,7 +32,7 @@ pub fn report(cpc: &Cpc) -> Report {
     };
     if cpc.late_frames() > 0 {
         eprintln!(
-            "note: {} passes of the game loop were late",
+            "note: the game loop missed its frame in {} of its passes; `cargo cpc profile` shows why",
             cpc.late_frames()
         );
     }

@@ -7,7 +7,7 @@ use rustrad::assets::{Spawner, Update, include_palette, include_song};
 use rustrad::audio::{self, Channel, Effect, Song, Step};
 use rustrad::engine::{Behaviour, Collider, Object, Objects, World};
 use rustrad::frame::{self, Clock, Rate};
-use rustrad::gfx::{Digits, Font, Map, Mode0, Renderer, Screen, Sprite, Tiled, Tiles};
+use rustrad::gfx::{Digits, Font, Map, Mode0, Renderer, Saved, Screen, Sprite, Tiles};
 use rustrad::gfx::{sprite, tiles};
 use rustrad::hw::{Colour, gate_array};
 use rustrad::input::{self, Controls};
@@ -30,14 +30,17 @@ mod level {
 const PALETTE: [Colour; 16] = include_palette!("assets/kinds.png");
 const YELLOW: u8 = 2;
 
+/// A sprite is erased by putting back what was behind it: 4 bytes by 12 lines.
+type Behind = Saved<48>;
+
 static TILES: Tiles<Mode0, 4, 8> = tiles!(Mode0, 4, 8, level::TILES);
 static MAP: Map<Mode0> = Map::new(&TILES, level::COLUMNS, &level::CELLS);
-static SPRITES: [Sprite<Mode0>; kinds::FRAMES.len()] = [
-    sprite!(Mode0, masked, kinds::FRAMES[0]),
-    sprite!(Mode0, masked, kinds::FRAMES[1]),
-    sprite!(Mode0, masked, kinds::FRAMES[2]),
-    sprite!(Mode0, masked, kinds::FRAMES[3]),
-    sprite!(Mode0, masked, kinds::FRAMES[4]),
+static SPRITES: [Sprite<Mode0, Behind>; kinds::FRAMES.len()] = [
+    sprite!(Mode0, compiled, kinds::FRAMES[0]),
+    sprite!(Mode0, compiled, kinds::FRAMES[1]),
+    sprite!(Mode0, compiled, kinds::FRAMES[2]),
+    sprite!(Mode0, compiled, kinds::FRAMES[3]),
+    sprite!(Mode0, compiled, kinds::FRAMES[4]),
 ];
 
 static THEME: Song = include_song!("assets/theme.tune");
@@ -63,7 +66,7 @@ impl Update for Flower {
     fn update(me: &mut Object<Self>, world: &mut World<Garden>) {
         if world.first_hit(me, Hero).is_some() {
             me.delete();
-            world.game.score = world.game.score.saturating_add(10);
+            world.score = world.score.saturating_add(10);
             audio::play(Channel::B, &SIP);
             debug::write_str("sip\n");
         }
@@ -95,7 +98,7 @@ impl Update for Bee {
             me.y = y;
         }
         me.frame = frame_of(&Self::ANIMATION);
-        world.game.is_bitten = world.first_hit(me, Spiders).is_some();
+        world.is_bitten = world.first_hit(me, Spiders).is_some();
     }
 }
 
@@ -118,14 +121,14 @@ fn play(screen: &mut Screen<Mode0>, objects: &mut Objects<Garden>) {
     // The whole level is in view from the start.
     Spawner::new(&level::OBJECTS).advance(objects, i16::MAX, (0, 0));
 
-    let mut renderer = Renderer::<Mode0, _, 13>::new(Tiled(MAP));
+    let mut renderer = Renderer::<Mode0, Behind, 13>::new(Saved);
     let mut clock = Clock::new(Rate::Hz25);
     loop {
         input::poll();
         objects.update();
 
         let mut canvas = screen.canvas();
-        let score = Digits::<5>::new(objects.game.score);
+        let score = Digits::<5>::new(objects.score);
         canvas.text(&Font::NARROW, 70, 0, YELLOW, 0, score);
         let mut frame = renderer.begin(&mut canvas);
         for object in objects.visible() {
@@ -134,7 +137,7 @@ fn play(screen: &mut Screen<Mode0>, objects: &mut Objects<Garden>) {
         clock.wait();
         screen.flip();
 
-        if objects.game.is_bitten || objects.count(Flowers) == 0 {
+        if objects.is_bitten || objects.count(Flowers) == 0 {
             return;
         }
     }
@@ -154,8 +157,9 @@ fn main() -> ! {
 
     loop {
         play(&mut screen, &mut objects);
-        if objects.game.is_bitten {
-            objects.game = Garden::default();
+        if objects.is_bitten {
+            objects.score = 0;
+            objects.is_bitten = false;
             audio::play(Channel::B, &BITE);
             debug::write_str("bitten\n");
         }

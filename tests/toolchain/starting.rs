@@ -1,0 +1,92 @@
+//! `cargo cpc new`, and the tutorial that starts from it.
+
+use crate::support::*;
+
+fn new_game() -> Folder {
+    let folder = Folder::new();
+    let json = folder.cpc("new . --json").assert(0, &[]).json();
+    assert!(json["name"].as_str().unwrap().starts_with("my-game-"));
+    folder
+}
+
+/// The new game's own test. Under `cargo test` there, it would first build the harness again.
+mod its_own_test {
+    mod rustrad_harness {
+        pub use ::rustrad_harness::*;
+
+        pub fn build_package(folder: &str) -> Result<Program> {
+            let game = super::super::new_game();
+            let build = rustrad_build::Build::new(game.path(folder));
+            Ok(build.target_dir(crate::support::target_dir()).build()?)
+        }
+    }
+
+    include!("../../tools/cargo-cpc/template/tests/play.rs");
+}
+
+#[test]
+fn the_new_game_passes_its_unit_test_and_clippy() {
+    let game = new_game();
+    let ran = game.cpc("test");
+    assert!(ran.assert(0, &[]).stdout.contains("1 passed; 0 failed"));
+    game.cpc("clippy -- -D warnings").assert(0, &[]);
+}
+
+#[test]
+fn nothing_is_overwritten_and_a_bad_name_makes_nothing() {
+    let folder = Folder::new();
+    folder.write("mine/notes.txt", "mine");
+    for (arguments, phrase) in [
+        ("new mine", "mine already exists"),
+        ("new mine/notes.txt", "already exists"),
+        ("new 1942", "must start with a letter"),
+        ("new core", "--name"),
+        ("new a --name a\"b", "letters, digits"),
+        ("new a --rustrad mine", "not a checkout of Rustrad"),
+    ] {
+        folder.cpc(arguments).assert(1, &[phrase]);
+    }
+    assert_eq!(folder.list(""), ["mine"]);
+    assert_eq!(folder.list("mine"), ["notes.txt"]);
+}
+
+/// Makes the edit that a block of the tutorial shows.
+fn apply(diff: &str, program: &str) -> String {
+    let side = |other| {
+        let lines = diff.lines().filter(|line| !line.starts_with(other));
+        String::from_iter(lines.map(|line| format!("\n{}", line.get(1..).unwrap_or_default())))
+    };
+    let (old, new) = (side('+') + "\n", side('-') + "\n");
+    assert_eq!(program.matches(&old).count(), 1, "no one place for:{old}");
+    program.replace(&old, &new)
+}
+
+#[test]
+fn each_step_of_the_tutorial_runs() {
+    let tutorial = std::fs::read_to_string(root().join("docs/tutorial.md")).unwrap();
+    let steps = tutorial.split("\n## ");
+    let steps = Vec::from_iter(steps.filter(|step| step.starts_with(char::is_numeric)));
+    assert_eq!(steps.len(), 5);
+
+    let (game, mut program, mut output) = (new_game(), String::new(), String::new());
+    for step in steps {
+        for block in step.split("```").skip(1).step_by(2) {
+            program = match block.split_once('\n').unwrap() {
+                ("rust", whole) => whole.to_owned(),
+                ("diff", diff) => apply(diff, &program),
+                (other, _) => panic!("a block of {other}"),
+            };
+        }
+        game.write("src/main.rs", &program);
+        if step.contains("#[test]") {
+            assert!(game.cpc("test").assert(0, &[]).stdout.contains("1 passed"));
+            continue;
+        }
+        let ran = game.cpc("run --headless --frames 600 --json");
+        let json = ran.assert(0, &[]).json();
+        assert!(!ran.stderr.contains("warning"), "{}", ran.stderr);
+        assert_eq!(json["late_frames"], 0);
+        output = json["output"].as_str().unwrap().to_owned();
+    }
+    assert!(output.starts_with("bitten\n"));
+}
