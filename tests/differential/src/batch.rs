@@ -98,6 +98,9 @@ impl Batch {
                 ))
             })?
             .map_err(|error| Failure::Refused(error.to_string()))?;
+        if let Some(warning) = output.warnings.iter().find(|it| it.contains("its check")) {
+            return Err(Failure::Refused(warning.clone()));
+        }
         let linked = rustrad_build::link("cases", &output.object, &Settings::default());
         match linked {
             // The stack of a recursion is not counted in full.

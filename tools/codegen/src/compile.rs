@@ -8,7 +8,7 @@ use crate::ir::{FunctionId, Module};
 use crate::machine::{self, Code, Repeat, Saved, Weights};
 use crate::program::{CallGraph, FunctionInfo};
 use crate::routines::Routine;
-use crate::select::{Settings, select};
+use crate::select::{Selection, Settings, select};
 use crate::{Error, Goal, Options};
 
 /// The NOPs that one byte of code must save, over a run as the call graph estimates it.
@@ -51,6 +51,7 @@ pub struct Program {
     pub functions: Vec<Compiled>,
     pub needs: Vec<Needs>,
     pub repeats: Vec<Repeat>,
+    pub warnings: Vec<String>,
 }
 
 impl Needs {
@@ -70,19 +71,12 @@ pub fn compile_functions(
     graph: &CallGraph,
     options: &Options,
 ) -> Result<Program, Error> {
-    let standard = |id: FunctionId| {
-        let function = &module.functions[id];
-        let widths: Vec<u8> = function
-            .params
-            .iter()
-            .map(|&param| function.widths[param])
-            .collect();
-        Convention::standard(&widths, &function.results)
-    };
+    let standard = |id: FunctionId| Convention::standard_for(&module.functions[id]);
     let mut conventions: Vec<Option<Convention>> = vec![None; module.functions.len()];
     let mut program = Program {
         functions: Vec::new(),
         repeats: Vec::new(),
+        warnings: Vec::new(),
         needs: vec![Needs::default(); module.functions.len()],
     };
     for component in &graph.components {
@@ -97,8 +91,14 @@ pub fn compile_functions(
                 graph,
                 conventions: &conventions,
             };
-            let (compiled, convention, needs) =
-                compile_function(around, id, standard(id), &program.needs, options)?;
+            let (compiled, convention, needs) = compile_function(
+                around,
+                id,
+                standard(id),
+                &program.needs,
+                options,
+                &mut program.warnings,
+            )?;
             if !graph.info[id].recursive {
                 conventions[id] = Some(convention);
             }
@@ -125,6 +125,7 @@ fn compile_function(
     mut convention: Convention,
     known: &Vec<Needs>,
     options: &Options,
+    warnings: &mut Vec<String>,
 ) -> Result<(Compiled, Convention, Needs), Error> {
     let (source, info) = (&around.module.functions[id], &around.graph.info[id]);
     let context = match (info.in_main, info.in_interrupt) {
@@ -148,27 +149,19 @@ fn compile_function(
         )));
     }
     bytes::prepare(&mut function);
-    let may_patch = context != Context::Shared;
-    let budget = options.search_budget.clamp(1, 1024) as usize;
-    let selection = select(
-        function,
-        Settings {
-            weights: weights(info, source.cold, options.goal),
-            budget,
-            may_patch }).map_err(|fault| {
-        Error::new(format!(
-            "the code chosen for `{}` failed its check, which is a fault in Rustrad; please report it. \
-             Marking the function or its callees `#[inline(never)]` may avoid it.\n{fault}",
-            source.name
-        ))
-    })?;
+    let settings = Settings {
+        weights: weights(info, source.cold, options.goal),
+        budget: options.search_budget.clamp(1, 1024) as usize,
+        may_patch: context != Context::Shared,
+    };
+    let selection = select_checked(&function, &source.name, settings, warnings)?;
     let mut code = selection.function;
-    let frame_size = machine::finish(&mut code, may_patch);
+    machine::finish(&mut code);
 
     let mut needs = needs_of(&code, known);
     needs.transfer = needs.transfer.max(convention.transfer_size());
     let frame = needs.frames[context as usize];
-    needs.frames[context as usize] += frame_size;
+    needs.frames[context as usize] += code.frame_size;
     if source.stack_frame > 0 {
         machine::reserve_stack(&mut code, source.stack_frame);
         needs.stack += u32::from(source.stack_frame.next_multiple_of(2));
@@ -210,6 +203,35 @@ fn compile_function(
         convention,
         needs,
     ))
+}
+
+/// The search's code or, if the checker refuses that, plain code and a warning.
+fn select_checked(
+    function: &bytes::Function,
+    name: &str,
+    settings: Settings,
+    warnings: &mut Vec<String>,
+) -> Result<Selection, Error> {
+    let failure = || {
+        format!(
+            "the code chosen for `{name}` failed its check, which is a fault in Rustrad; please report it"
+        )
+    };
+    select(function, settings).or_else(|fault| {
+        let plain = Settings {
+            budget: 1,
+            ..settings
+        };
+        let selection = select(function, plain).map_err(|_| {
+            let cure = "Marking the function or its callees `#[inline(never)]` may avoid it";
+            Error::new(format!("{}. {cure}.\n{fault}", failure()))
+        })?;
+        warnings.push(format!(
+            "{}. It has plainer code instead, which passed",
+            failure()
+        ));
+        Ok(selection)
+    })
 }
 
 /// Gives registers to the first bytes that the function really reads, and not to the first of all.

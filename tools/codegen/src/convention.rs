@@ -23,6 +23,12 @@ pub struct Convention {
 }
 
 impl Convention {
+    /// The standard convention for a function's signature.
+    pub fn standard_for(function: &crate::ir::Function) -> Self {
+        let widths = function.params.iter().map(|&param| function.widths[param]);
+        Self::standard(&widths.collect::<Vec<_>>(), &function.results)
+    }
+
     /// The convention of a function whose callers cannot all know it.
     pub fn standard(arguments: &[u8], results: &[u8]) -> Self {
         Self {

@@ -3,6 +3,8 @@
 //! [`compile`] lists the stages in order; `docs/architecture.md` follows a function through them.
 
 mod bytes;
+#[cfg(test)]
+mod cases;
 mod compile;
 mod convention;
 mod emit;
@@ -25,7 +27,10 @@ pub use options::{Goal, Options, Output, Stack};
 
 /// Compiles a whole program. `libraries` supply functions that it turns out to need.
 pub fn compile(program: &str, libraries: &[&str], options: &Options) -> Result<Output, Error> {
-    let mut module = lower::lower(program, libraries)?;
+    compile_module(lower::lower(program, libraries)?, options)
+}
+
+fn compile_module(mut module: ir::Module, options: &Options) -> Result<Output, Error> {
     opt::run(&mut module, options.goal);
     let graph = program::CallGraph::new(&module)?;
     let layout = program::lay_out(&mut module, &graph, options.goal)?;
@@ -38,8 +43,12 @@ pub fn compile(program: &str, libraries: &[&str], options: &Options) -> Result<O
         .collect();
     Ok(Output {
         object: object.to_elf(),
-        assembly,
-        warnings: recursion_warnings(&module, &graph),
+        assembly: if options.listing {
+            emit::without_line_tables(&assembly)
+        } else {
+            assembly
+        },
+        warnings: [code.warnings, recursion_warnings(&module, &graph)].concat(),
         undefined,
         stack,
     })

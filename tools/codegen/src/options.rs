@@ -38,7 +38,7 @@ impl Default for Options {
 pub struct Output {
     /// A relocatable ELF file.
     pub object: Vec<u8>,
-    /// The text that `object` was assembled from.
+    /// The text that `object` was assembled from. A listing leaves out the line tables.
     pub assembly: String,
     /// What the user should know.
     pub warnings: Vec<String>,

@@ -8,6 +8,8 @@ mod recursion;
 mod schedule;
 mod slots;
 mod split;
+#[cfg(test)]
+pub(crate) mod tests;
 mod text;
 mod values;
 
@@ -18,12 +20,18 @@ pub use slots::{Slot, Slots};
 pub use split::{Split, Surroundings, split};
 pub use values::*;
 
+type Pass = (&'static str, fn(&mut Function));
+
+pub const PASSES: &[Pass] = &[
+    ("prune", prune),
+    ("reuse carries", fuse::reuse_carries),
+    ("prune", prune),
+    ("schedule", schedule::schedule),
+    ("fold loads", fuse::fold_loads),
+    ("recursion", recursion::save_across_recursion),
+];
+
 /// Runs the passes on a function that has just been split.
 pub fn prepare(function: &mut Function) {
-    prune(function);
-    fuse::reuse_carries(function);
-    prune(function);
-    schedule::schedule(function);
-    fuse::fold_loads(function);
-    recursion::save_across_recursion(function);
+    PASSES.iter().for_each(|(_, pass)| pass(function));
 }

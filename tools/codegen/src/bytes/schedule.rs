@@ -1,6 +1,7 @@
 //! Orders each block for a machine with one accumulator: a byte is made just before its use.
 
 use rustc_hash::FxHashMap;
+use rustrad_z80::isa::Alu;
 use smallvec::SmallVec;
 
 use super::{Address, Block, Call, Exit, Function, Op, Step, Test, Val, Vals, Values, Word};
@@ -92,7 +93,8 @@ impl Scheduler<'_> {
         let mut trees: Vec<Vec<Unit>> = Vec::new();
         for unit in source {
             let operands = self.operands_in_order(&unit);
-            let mut tree = self.gather(&mut trees, &operands, unit.definitions.len());
+            let commutes = matches!(unit.steps[..], [Step { op: Op::Arithmetic(it), .. }] if !matches!(it.op, Alu::Sub | Alu::Cp));
+            let mut tree = self.gather(&mut trees, &operands, unit.definitions.len(), commutes);
             unit.uses.iter().for_each(|&value| self.count_use(value));
             tree.push(unit);
             trees.push(tree);
@@ -105,7 +107,7 @@ impl Scheduler<'_> {
             }
         ) {
             tested.reverse();
-            let last = self.gather(&mut trees, &tested, 0);
+            let last = self.gather(&mut trees, &tested, 0, false);
             trees.push(last);
         }
         self.units = trees.into_iter().flatten().collect();
@@ -135,7 +137,13 @@ impl Scheduler<'_> {
     }
 
     /// Takes the trees that only make `operands` out of `trees`, where that is safe and no burden.
-    fn gather(&self, trees: &mut Vec<Vec<Unit>>, operands: &[Val], results: usize) -> Vec<Unit> {
+    fn gather(
+        &self,
+        trees: &mut Vec<Vec<Unit>>,
+        operands: &[Val],
+        results: usize,
+        commutes: bool,
+    ) -> Vec<Unit> {
         let mut taken: Vec<Vec<Unit>> = Vec::new();
         let only_here = |value: &Val| {
             operands.iter().filter(|&other| other == value).count() as u32 == self.counts[*value]
@@ -173,9 +181,12 @@ impl Scheduler<'_> {
             }
         }
         // A lone load goes last, where the operation can read memory itself; before it, the
-        // larger tree goes first, while more registers are free.
+        // larger tree goes first, while more registers are free. Two loads go by address.
         if results <= 1 && taken.len() == 2 && operands.len() == 2 {
-            taken.sort_by_key(|tree| matches!(tree[tree.len() - 1].steps[0].op, Op::Load { .. }));
+            taken.sort_by_key(|tree| match tree[tree.len() - 1].steps[0].op {
+                Op::Load { from, .. } => Some(if commutes { from.offset } else { 0 }),
+                _ => None,
+            });
         }
         taken.into_iter().flatten().collect()
     }

@@ -1,6 +1,8 @@
 //! Writes a compiled program as assembly text.
 
 mod function;
+#[cfg(test)]
+mod tests;
 mod writer;
 
 use std::collections::BTreeSet;
@@ -119,4 +121,16 @@ pub fn emit(
         .iter()
         .any(|compiled| graph.info[compiled.id].recursive);
     (writer.text, Stack { bytes, bounded })
+}
+
+/// The text without the directives that only tie it to the source, which a listing quotes anyway.
+pub fn without_line_tables(assembly: &str) -> String {
+    let is_table = |line: &str| {
+        matches!(
+            line.split(' ').next(),
+            Some(".file" | ".place" | ".loc" | ".origin")
+        )
+    };
+    let kept = assembly.lines().filter(|line| !is_table(line));
+    kept.flat_map(|line| [line, "\n"]).collect()
 }

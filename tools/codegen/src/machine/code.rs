@@ -115,6 +115,10 @@ pub struct Function {
     pub calls: Vec<Call>,
     pub blocks: Vec<Block>,
     pub weights: Weights,
+    /// It may write to its own code.
+    pub may_patch: bool,
+    /// The bytes of static memory that its spills take.
+    pub frame_size: u16,
 }
 
 impl Block {

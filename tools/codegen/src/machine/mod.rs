@@ -10,6 +10,10 @@ mod peephole;
 mod redundancy;
 mod repeats;
 mod spills;
+#[cfg(test)]
+mod tests;
+#[cfg(test)]
+mod text;
 
 pub use code::*;
 pub use effects::{LiveRegisters, of_instruction};
@@ -17,19 +21,21 @@ pub use frame::{Saved, reserve_stack, save_for_interrupt};
 pub use order::{Inline, Order, order};
 pub use repeats::{Repeat, share_repeats};
 
-/// Runs the passes on the search's code, and returns the size of the static frame.
-pub fn finish(function: &mut Function, may_patch: bool) -> u16 {
-    spills::remove_unread(function);
-    tidy(function);
-    jumps::simplify(function);
-    hoist::hoist_arms(function);
-    jumps::simplify(function);
-    let frame = spills::give_homes(function, may_patch);
-    tidy(function);
-    frame
-}
+type Pass = (&'static str, fn(&mut Function));
 
-fn tidy(function: &mut Function) {
-    redundancy::remove_reloads(function);
-    peephole::tidy(function);
+const PASSES: &[Pass] = &[
+    ("unread spills", spills::remove_unread),
+    ("redundancy", redundancy::remove_reloads),
+    ("peephole", peephole::tidy),
+    ("jumps", jumps::simplify),
+    ("hoist", hoist::hoist_arms),
+    ("jumps", jumps::simplify),
+    ("homes", spills::give_homes),
+    ("redundancy", redundancy::remove_reloads),
+    ("peephole", peephole::tidy),
+];
+
+/// Runs the passes on the search's code.
+pub fn finish(function: &mut Function) {
+    PASSES.iter().for_each(|(_, pass)| pass(function));
 }

@@ -73,8 +73,8 @@ pub fn remove_unread(function: &mut Function) {
     }
 }
 
-/// Replaces spills and reloads by instructions, and returns the size of the static frame.
-pub fn give_homes(function: &mut Function, may_patch: bool) -> u16 {
+/// Replaces spills and reloads by instructions, and sets the size of the static frame.
+pub fn give_homes(function: &mut Function) {
     let replacements = accesses(function)
         .into_iter()
         .filter_map(|access| Some((access.at, through_a(access)?)))
@@ -93,7 +93,7 @@ pub fn give_homes(function: &mut Function, may_patch: bool) -> u16 {
     let (mut frame, mut sites) = (0, 0);
     let mut replacements = FxHashMap::default();
     for accesses in by_slot.into_values() {
-        let patched = if may_patch {
+        let patched = if function.may_patch {
             best_sites(&accesses)
         } else {
             Vec::new()
@@ -116,7 +116,7 @@ pub fn give_homes(function: &mut Function, may_patch: bool) -> u16 {
         sites += patched.len() as u16;
     }
     replace(function, replacements);
-    frame
+    function.frame_size = frame;
 }
 
 fn accesses(function: &Function) -> Vec<Access> {

@@ -1,25 +1,10 @@
-//! Text in and text out for each pass. A file of `cases/` is named after its pass; in each case
-//! the input comes before a line of `---` and the output after it, and `===` ends the case.
-//! `BLESS=1` rewrites the outputs.
-
-use std::path::Path;
+//! The cases of each pass, as middle IR before and after.
 
 use super::*;
 
-/// The first function is the program's entry.
-fn parse(text: &str) -> Module {
-    let mut module = Module::parse(text);
-    module.global_asm.push(AsmText {
-        pieces: vec![AsmPiece::Address(Symbol::Function(FunctionId(0)), 0)],
-        file: None,
-    });
-    module.verify().unwrap();
-    module
-}
-
 /// The functions after a pass. A case counts as called often, unless a comment says "once".
 fn output(input: &str, pass: impl Fn(&mut Pipeline)) -> String {
-    let mut module = parse(input);
+    let mut module = crate::cases::program(input);
     let mut graph = CallGraph::new(&module).unwrap();
     graph.info[0].frequency = if input.contains("once") { 1.0 } else { 100.0 };
     pass(&mut Pipeline {
@@ -32,23 +17,7 @@ fn output(input: &str, pass: impl Fn(&mut Pipeline)) -> String {
 }
 
 fn check(name: &str, pass: impl Fn(&mut Pipeline)) {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/opt/cases");
-    let path = folder.join(name.replace(' ', "-")).with_extension("txt");
-    let text = std::fs::read_to_string(&path).unwrap_or_else(|_| panic!("`{name}` has no cases"));
-    let mut blessed = String::new();
-    for case in text.replace('\r', "").split_terminator("===\n") {
-        let (input, expected) = case.split_once("---\n").unwrap_or((case, ""));
-        let found = output(input, &pass);
-        blessed += &format!("{input}---\n{found}===\n");
-        let is_blessing = std::env::var_os("BLESS").is_some();
-        assert!(
-            is_blessing || found == expected,
-            "`{name}` made\n{found}\nof\n{input}"
-        );
-    }
-    if std::env::var_os("BLESS").is_some() {
-        std::fs::write(path, blessed).unwrap();
-    }
+    crate::cases::check("opt", name, |input| output(input, &pass));
 }
 
 #[test]

@@ -38,8 +38,10 @@ struct Machine {
 struct Stage {
     uses: Vals,
     address: Option<Address>,
-    /// It uses the stack as its operand or result.
-    stacks: bool,
+    /// Its last instruction pushes its operand.
+    saves: bool,
+    /// It pops its result, which lies under whatever it pushed itself.
+    restores: bool,
 }
 
 /// A function and the code chosen for it.
@@ -71,19 +73,26 @@ impl Held {
     }
 }
 
+/// Whether the code starts with `or a` and `sbc hl,rr`, where what `a` holds is of no account.
+fn only_clears_carry(lines: &[Line]) -> bool {
+    matches!(lines, [first, second, ..]
+        if first.code == Code::Z80(Instruction::Alu(Alu::Or, Byte::Reg(Reg::A)))
+            && matches!(second.code, Code::Z80(Instruction::SbcHl(_))))
+}
+
 /// Whether the code is all of `or a`, `sbc hl,rr`, `add hl,rr`, which changes only the flags.
 fn is_undone_difference(lines: &[Line]) -> bool {
-    let [clear, subtract, add] = lines else {
+    let [_, subtract, add] = lines else {
         return false;
     };
-    matches!(
-        (clear.code, subtract.code, add.code),
-        (
-            Code::Z80(Instruction::Alu(Alu::Or, Byte::Reg(Reg::A))),
-            Code::Z80(Instruction::SbcHl(taken)),
-            Code::Z80(Instruction::AddPair(Pair::Hl, added)),
-        ) if taken == added && taken != Pair::Hl
-    )
+    only_clears_carry(lines)
+        && matches!(
+            (subtract.code, add.code),
+            (
+                Code::Z80(Instruction::SbcHl(taken)),
+                Code::Z80(Instruction::AddPair(Pair::Hl, added)),
+            ) if taken == added && taken != Pair::Hl
+        )
 }
 
 impl Checker<'_> {
@@ -128,23 +137,33 @@ impl Checker<'_> {
         let mut start = 0;
         for (position, &(end, after)) in chosen.steps.iter().enumerate() {
             let op = block.steps.get(position).map(|step| step.op);
-            let stage = Stage {
+            let mut stage = Stage {
                 uses: op.map_or_else(|| block.exit.uses(), |op| op.uses(calls)),
                 address: match (op, &block.exit) {
                     (None, Exit::Branch { test, .. }) => test.address(),
                     _ => op.and_then(|op| op.address()),
                 },
-                stacks: matches!(op, Some(Op::Save(_) | Op::Restore(_))),
+                saves: false,
+                restores: matches!(op, Some(Op::Restore(_))),
             };
             let fault = |what: String| format!("step {position}: {what}");
             let lines = &chosen.lines[start..end];
             let mut before_difference = None;
-            for (at, line) in lines.iter().enumerate() {
+            let mut at = 0;
+            while let Some(line) = lines.get(at) {
+                stage.saves = matches!(op, Some(Op::Save(_))) && at + 1 == lines.len();
                 if is_undone_difference(&lines[at..]) {
                     before_difference = Some(machine.registers.clone());
                 }
-                self.run(machine, line.code, &stage)
-                    .map_err(|what| fault(format!("{:?} {what}", line.code)))?;
+                let cancels = machine.cancels_accumulator(&lines[at..]);
+                if cancels {
+                    machine.registers[0] = machine.read(Byte::Imm(Imm::Number(0)));
+                }
+                if !only_clears_carry(&lines[at..]) {
+                    self.run(machine, line.code, &stage)
+                        .map_err(|what| fault(format!("{:?} {what}", line.code)))?;
+                }
+                at += 1 + usize::from(cancels);
             }
             if let Some(registers) = before_difference {
                 machine.registers = registers;
@@ -262,11 +281,6 @@ impl Checker<'_> {
             }
             reads = reads - RegSet::pair(pair);
         }
-        // `or a` only clears the carry, and `adc a,x` with `sub old` adds and takes away what was in `a`.
-        let lenient = matches!(
-            instruction,
-            Instruction::Alu(Alu::Or | Alu::Adc | Alu::Sub, _) | Instruction::Push(_)
-        );
         inputs.extend(
             reads
                 .iter()
@@ -278,7 +292,7 @@ impl Checker<'_> {
                 || held.computed
                 || stage.uses.iter().any(|value| held.names.contains(value)))
         });
-        if foreign.count() > usize::from(lenient) {
+        if foreign.count() > 0 {
             return Err(format!("reads {inputs:?} and not {:?}", stage.uses));
         }
         if matches!(instruction, Instruction::Push(_)) {
@@ -377,6 +391,14 @@ impl Machine {
         }
     }
 
+    /// Whether the code starts with `adc a,x` and then takes away a copy of what `a` held.
+    fn cancels_accumulator(&self, lines: &[Line]) -> bool {
+        matches!(lines, [add, subtract, ..]
+            if matches!(add.code, Code::Z80(Instruction::Alu(Alu::Adc, _)))
+                && matches!(subtract.code, Code::Z80(Instruction::Alu(Alu::Sub, copy))
+                    if self.registers[0].names.iter().any(|&name| self.registers[0].is(name) && self.read(copy).is(name))))
+    }
+
     /// Names a result wherever the operation has put it.
     fn define(
         &mut self,
@@ -455,14 +477,14 @@ impl Machine {
                     .into_iter()
                     .for_each(|reg| self.registers.swap(reg as usize, exchanged(reg) as usize));
             }
-            Instruction::Push(pair) if !stage.stacks => {
+            Instruction::Push(pair) if !stage.saves => {
                 let bytes = halves(pair).map(|half| {
                     half.map(|reg| self.read(Byte::Reg(reg)))
                         .unwrap_or_default()
                 });
                 self.stack.extend(bytes);
             }
-            Instruction::Pop(pair) if !stage.stacks => {
+            Instruction::Pop(pair) if !(stage.restores && self.stack.is_empty()) => {
                 for half in halves(pair).into_iter().rev() {
                     let held = self.stack.pop().unwrap_or_default();
                     half.into_iter()

@@ -18,6 +18,8 @@ mod room;
 mod search;
 mod state;
 mod step;
+#[cfg(test)]
+mod tests;
 mod trace;
 mod words;
 
@@ -48,15 +50,24 @@ pub struct Selection {
 }
 
 /// Chooses the code of a function, or says what the checker found wrong with it.
-pub fn select(function: bytes::Function, settings: Settings) -> Result<Selection, String> {
+pub fn select(function: &bytes::Function, settings: Settings) -> Result<Selection, String> {
+    select_and_tamper(function, settings, |_| {})
+}
+
+/// Tests of the checker spoil the code with `tamper`.
+fn select_and_tamper(
+    function: &bytes::Function,
+    settings: Settings,
+    tamper: impl FnOnce(&mut [Option<Chosen>]),
+) -> Result<Selection, String> {
     let cfg = function.cfg();
     let loops = Loops::new(&cfg);
-    let liveness = Liveness::new(&function, &cfg);
-    let slots = Slots::new(&function, &cfg, &liveness);
+    let liveness = Liveness::new(function, &cfg);
+    let slots = Slots::new(function, &cfg, &liveness);
     let count = function.blocks.len();
     let mut selector = Selector {
         search: Search::new(
-            &function,
+            function,
             &liveness,
             &slots,
             settings.weights,
@@ -95,7 +106,7 @@ pub fn select(function: bytes::Function, settings: Settings) -> Result<Selection
                 .iter()
                 .for_each(|&(reg, value)| region.header.define(reg.expect("it is fixed"), value));
         }
-        let (effort, width) = settings.effort(&function, &region);
+        let (effort, width) = settings.effort(function, &region);
         entry = selector.choose(region, free, effort, width);
         if the_loop.is_some() {
             selector.finish_loop(id, entry);
@@ -103,12 +114,13 @@ pub fn select(function: bytes::Function, settings: Settings) -> Result<Selection
     }
 
     let Selector {
-        chosen,
+        mut chosen,
         entry: entries,
         ..
     } = selector;
+    tamper(&mut chosen);
     Checker {
-        function: &function,
+        function,
         cfg: &cfg,
         liveness: &liveness,
         slots: &slots,
@@ -120,14 +132,15 @@ pub fn select(function: bytes::Function, settings: Settings) -> Result<Selection
     let blocks = chosen
         .into_iter()
         .enumerate()
-        .map(|(index, chosen)| machine_block(&function, index, chosen))
+        .map(|(index, chosen)| machine_block(function, index, chosen))
         .collect();
-    let bytes::Function { values, calls, .. } = function;
     let function = machine::Function {
-        values,
-        calls,
+        values: function.values.clone(),
+        calls: function.calls.clone(),
         blocks,
         weights: settings.weights,
+        may_patch: settings.may_patch,
+        frame_size: 0,
     };
     Ok(Selection {
         function,

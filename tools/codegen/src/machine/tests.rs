@@ -1,0 +1,31 @@
+//! The cases of each pass, as Z80 code before and after.
+
+use super::{Function, PASSES, order, share_repeats};
+use crate::cases::check;
+
+#[test]
+fn each_pass_makes_the_text_of_its_cases() {
+    for &(name, pass) in PASSES {
+        check("machine", name, |input| {
+            let mut function = Function::parse(input);
+            pass(&mut function);
+            function.to_string()
+        });
+    }
+}
+
+#[test]
+fn blocks_take_the_order_of_their_cases() {
+    check("machine", "order", |input| {
+        format!("{:?}\n", order(&Function::parse(input)).blocks)
+    });
+}
+
+#[test]
+fn repeats_are_shared_as_in_their_cases() {
+    check("machine", "repeats", |input| {
+        let mut function = Function::parse(input);
+        let count = share_repeats(&mut [&mut function]).len();
+        format!("{function}; {count} shared\n")
+    });
+}
