@@ -7,9 +7,9 @@ use core::cell::RefCell;
 use core::hint::black_box;
 use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-/// The test sets this.
+/// The test sets this. At zero, the start-up code would clear it again.
 #[unsafe(no_mangle)]
-static CASE: AtomicU8 = AtomicU8::new(0);
+static CASE: AtomicU8 = AtomicU8::new(u8::MAX);
 
 #[cold]
 #[inline(never)]

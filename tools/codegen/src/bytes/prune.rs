@@ -183,6 +183,24 @@ fn forward_trivial_phis(function: &mut Function) {
                 changed = true;
             }
         }
+        // A phi that turns out to be zero may leave an operation with nothing to do.
+        for step in function.blocks.iter().flat_map(|block| &block.steps) {
+            if let Op::Arithmetic(
+                it @ Arithmetic {
+                    op: Alu::Or | Alu::Xor,
+                    memory: None,
+                    ..
+                },
+            ) = step.op
+                && let (Val::ZERO, other) | (other, Val::ZERO) =
+                    (resolve(&alias, it.left), resolve(&alias, it.right))
+                && alias[it.to] == it.to
+                && it.to != Val::NONE
+            {
+                alias[it.to] = other;
+                changed = true;
+            }
+        }
     }
     let replace = |value: &mut Val| *value = resolve(&alias, *value);
     for block in &mut function.blocks {

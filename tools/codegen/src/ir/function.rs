@@ -20,6 +20,8 @@ pub struct Function {
     pub widths: Vec<u8>,
     /// Unsigned bounds, both included, that the source promises for a parameter, load or call.
     pub promised: Vec<(Value, u128, u128)>,
+    /// The pointers among its parameters that are multiples of a power of two.
+    pub aligned: Vec<(Value, u16)>,
     pub blocks: Vec<Block>,
     pub place: Option<PlaceId>,
     /// The `link_section`, if the program chose one.

@@ -63,6 +63,13 @@ impl<'a> Builder<'_, '_, 'a> {
         for param in &signature.params {
             let mut operands: Vec<_> = values.by_ref().take(leaves(&param.ty)?.len()).collect();
             self.promise_attributes(&operands, &param.ty, &param.attributes)?;
+            if let (Some(align @ 2..), &[Operand::Value(pointer)], None) = (
+                param.attributes.align,
+                &operands[..],
+                &param.attributes.by_value,
+            ) {
+                self.function.aligned.push((pointer, align.min(256) as u16));
+            }
             if let (Some(ty), Type::Pointer) = (&param.attributes.by_value, &param.ty) {
                 let copy = self.local(ty.size(), param.attributes.align.unwrap_or(1))?;
                 let op = Op::Copy {

@@ -23,6 +23,7 @@ pub(crate) mod testing;
 #[cfg(test)]
 mod tests;
 mod thread;
+mod twins;
 
 use crate::Goal;
 use crate::flow::{Cfg, Loops};
@@ -30,7 +31,7 @@ use crate::ir::*;
 use crate::program::CallGraph;
 
 /// Code that is expected to run less often than this is kept small.
-const HOT_RUNS: f32 = 4.0;
+const HOT_RUNS: f32 = 12.0;
 
 /// What a pass may need to know besides the function.
 struct Context<'a> {
@@ -48,6 +49,7 @@ type ProgramPass = (&'static str, fn(&mut Module, &CallGraph));
 
 /// These make the plain form that the analyses expect. Each pass is followed by a clean-up.
 const PREPARING: &[Pass] = &[
+    ("twins", |f, _| twins::run(f)),
     ("small copies", |f, _| _ = expand::memory::small(f)),
     ("bounds", |f, _| loops::checks::restore_bounds(f)),
     ("early idioms", |f, _| idioms::early(f)),

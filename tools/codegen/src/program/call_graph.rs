@@ -38,6 +38,8 @@ pub struct FunctionInfo {
     pub interrupt_root: bool,
     /// An estimate of its calls in a run.
     pub frequency: f32,
+    /// The places that may call it.
+    pub call_sites: u32,
 }
 
 impl FunctionInfo {
@@ -155,6 +157,7 @@ impl CallGraph {
                             (self.info[id].frequency * runs / targets.len() as f32).min(MOST_CALLS);
                         for target in targets {
                             let callee = &mut self.info[target];
+                            callee.call_sites += 1;
                             if callee.component != index {
                                 callee.frequency += share;
                                 is_called[callee.component] = true;

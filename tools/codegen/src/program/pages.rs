@@ -167,6 +167,15 @@ impl Rewriter<'_> {
         spare: u32,
         distances: Option<RangeInclusive<i32>>,
     ) -> bool {
+        let in_row = |&(aligned, align): &(Value, u16)| {
+            pointer == aligned.into()
+                && distances
+                    .as_ref()
+                    .is_some_and(|it| *it.start() >= 0 && *it.end() < align.into())
+        };
+        if self.function.aligned.iter().any(in_row) {
+            return true;
+        }
         let origin = self.origin(pointer);
         let stays = |spot| {
             self.page_of(spot, spare).is_some()

@@ -65,6 +65,7 @@ impl Search<'_> {
             Test::EqualWords(left, right) => {
                 self.compare_words(candidate, left, right, out);
                 self.subtract_words(candidate, left, right, out);
+                self.subtract_from_loaded(candidate, left, right, out);
             }
         }
     }
@@ -240,6 +241,43 @@ impl Search<'_> {
                 self.emit(&mut candidate, Instruction::AddPair(Pair::Hl, other));
             }
             leave(candidate, Cond::Z, out);
+        }
+    }
+
+    /// `sbc hl,rr` with one word in place, and the other loaded into a pair that is free.
+    fn subtract_from_loaded(
+        &mut self,
+        candidate: Candidate,
+        left: Word,
+        right: Word,
+        out: &mut Vec<Candidate>,
+    ) {
+        let state = candidate.state;
+        let is_free = |search: &Self, pair, keep| {
+            search.is_free(&state, RegSet::pair(pair), RegSet::EMPTY, keep)
+        };
+        for (held, loaded) in [(left, right), (right, left)] {
+            for other in [Pair::De, Pair::Bc] {
+                let (from, into) = match state.holds_word(Pair::Hl, held) {
+                    true => (Pair::Hl, other),
+                    false => (other, Pair::Hl),
+                };
+                if !state.holds_word(from, held)
+                    || !is_free(self, into, Keep::Operands)
+                    || !is_free(self, Pair::Hl, Keep::Later)
+                {
+                    continue;
+                }
+                for mut way in self.load_pair(candidate, into, loaded, RegSet::pair(from)) {
+                    let (hl, none) = (RegSet::pair(Pair::Hl), RegSet::EMPTY);
+                    if self.is_free(&way.state, hl, none, Keep::Later) {
+                        self.emit(&mut way, Instruction::Alu(Alu::Or, Byte::Reg(Reg::A)));
+                        self.emit(&mut way, Instruction::SbcHl(other));
+                        way.state.define_word(Pair::Hl, Word::NONE);
+                        leave(way, Cond::Z, out);
+                    }
+                }
+            }
         }
     }
 

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::region::Chosen;
 use super::state::State;
-use crate::bytes::{Address, Exit, Function, Liveness, Op, Slot, Slots, Val, Vals};
+use crate::bytes::{Address, Exit, Function, Liveness, Op, Slot, Slots, Val, Vals, Word};
 use crate::flow::Cfg;
 use crate::machine::{Code, Imm, Line, Z80, of_instruction};
 use crate::registers::{REGISTERS, RegSet, exchanged, high, low};
@@ -44,7 +44,16 @@ struct Stage {
     restores: bool,
 }
 
+/// A line that puts a value in its own slot: a word, or a byte with no high half.
+#[derive(Clone, Copy)]
+pub struct Spill {
+    pub block: usize,
+    pub line: usize,
+    pub value: Word,
+}
+
 /// A function and the code chosen for it.
+#[derive(Clone, Copy)]
 pub struct Checker<'a> {
     pub function: &'a Function,
     pub cfg: &'a Cfg,
@@ -96,8 +105,9 @@ fn is_undone_difference(lines: &[Line]) -> bool {
 }
 
 impl Checker<'_> {
-    /// Says what is wrong, and where, if anything is.
-    pub fn check(&self, parameters: &State) -> Result<(), String> {
+    /// Says what is wrong, and where, or else which value each spill stores.
+    pub fn check(&self, parameters: &State) -> Result<Vec<Spill>, String> {
+        let mut spills = vec![Vec::new(); self.function.blocks.len()];
         let mut start = Machine::default();
         parameters
             .iter()
@@ -112,7 +122,7 @@ impl Checker<'_> {
                     continue;
                 }
                 let mut machine = entries[index].clone().expect("it was reached");
-                self.run_block(index, &mut machine).map_err(|fault| {
+                spills[index] = self.run_block(index, &mut machine).map_err(|fault| {
                     let lines = self.chosen[index].iter().flat_map(|chosen| &chosen.lines);
                     lines.fold(format!("b{index}, {fault}"), |text, line| {
                         format!("{text}\n    {:?}", line.code)
@@ -128,10 +138,30 @@ impl Checker<'_> {
                 }
             }
         }
-        Ok(())
+        Ok(spills.concat())
     }
 
-    fn run_block(&self, index: usize, machine: &mut Machine) -> Result<(), String> {
+    /// The value that a spill puts in its own slot, and not in that of a phi.
+    fn spilled(&self, machine: &Machine, code: Code) -> Option<Word> {
+        let owner = |slot: Slot, reg: Reg| {
+            let held = &machine.registers[reg as usize];
+            held.names
+                .iter()
+                .copied()
+                .find(|&name| held.is(name) && self.slots.of(name) == slot)
+        };
+        match code {
+            Code::Spill(slot, Byte::Reg(reg)) => Some(Word::new(owner(slot, reg)?, Val::NONE)),
+            Code::SpillPair(slot, pair) => Some(Word::new(
+                owner(slot, low(pair))?,
+                owner(Slot(slot.0 + 1), high(pair))?,
+            )),
+            _ => None,
+        }
+    }
+
+    fn run_block(&self, index: usize, machine: &mut Machine) -> Result<Vec<Spill>, String> {
+        let mut spills = Vec::new();
         let (block, calls) = (&self.function.blocks[index], &self.function.calls);
         let chosen = self.chosen[index].as_ref().expect("every block is chosen");
         let mut start = 0;
@@ -155,6 +185,11 @@ impl Checker<'_> {
                 if is_undone_difference(&lines[at..]) {
                     before_difference = Some(machine.registers.clone());
                 }
+                spills.extend(self.spilled(machine, line.code).map(|value| Spill {
+                    block: index,
+                    line: start + at,
+                    value,
+                }));
                 let cancels = machine.cancels_accumulator(&lines[at..]);
                 if cancels {
                     machine.registers[0] = machine.read(Byte::Imm(Imm::Number(0)));
@@ -180,10 +215,10 @@ impl Checker<'_> {
                 .chain(machine.slots.values_mut().filter(|_| op.is_some()))
                 .for_each(|held| held.computed = false);
         }
-        match &block.exit {
-            Exit::Return(results) => self.expect_in_registers(machine, results),
-            _ => Ok(()),
+        if let Exit::Return(results) = &block.exit {
+            self.expect_in_registers(machine, results)?;
         }
+        Ok(spills)
     }
 
     fn expect_in_registers(&self, machine: &Machine, wanted: &[(Reg, Val)]) -> Result<(), String> {

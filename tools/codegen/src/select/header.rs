@@ -13,6 +13,9 @@ const TRIAL_WIDTH: usize = 3;
 /// How many of the best headers get the full beam.
 const FINALISTS: usize = 3;
 
+/// The share of values that are not in their registers already, and so take bytes to get there.
+const MISPLACED: f32 = 0.3;
+
 /// A byte or word that could be in registers at the header.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Item {
@@ -182,7 +185,15 @@ impl Selector<'_> {
             .filter(|&&value| region.header.mentions(value).is_empty())
             .count();
         let instructions = in_registers.sum::<f32>() + 2.5 * stored as f32;
-        let setting_up = self.weights.at(entries).of(instructions, instructions);
+        let copies = if region.id.is_some() {
+            1.0
+        } else {
+            self.call_sites.max(1) as f32
+        };
+        let setting_up = self
+            .weights
+            .at(entries)
+            .of(instructions, instructions * copies * MISPLACED);
         self.run(region, limit - setting_up)
             .map(|cost| cost + setting_up)
     }

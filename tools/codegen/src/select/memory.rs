@@ -3,7 +3,7 @@
 use rustrad_z80::isa::{Byte, Instruction, Pair, Reg};
 use smallvec::SmallVec;
 
-use super::search::{Candidate, Keep, Search};
+use super::search::{Candidate, Keep, Search, Ways};
 use crate::bytes::{Address, Change, Val, Word};
 use crate::machine::Imm;
 use crate::registers::{MAIN_PAIRS, PAIRS, RegSet, high, low};
@@ -108,13 +108,21 @@ impl Search<'_> {
                 }
             }
         }
-        for (mut way, pair) in walkers {
-            let by_addition = at.same_page
-                && way.state.in_page(pair)
-                && !self.carry_live
-                && way.state.get(Reg::A) == Val::NONE;
-            if by_addition
-                || (i16::from(at.offset) - i16::from(way.state.skew(pair))).abs() <= LONGEST_WALK
+        for (way, pair) in walkers {
+            let distance = (i16::from(at.offset) - i16::from(way.state.skew(pair))).abs();
+            let in_page = at.same_page && way.state.in_page(pair);
+            let mut starts: Ways = smallvec::smallvec![way];
+            // A long way is quicker by a sum, for which `a` may be worth emptying.
+            if in_page && distance > 5 && !self.carry_live && way.state.get(Reg::A) != Val::NONE {
+                let emptied = self.vacate(way, RegSet::A, Keep::Operands, RegSet::pair(pair));
+                starts.extend(emptied.into_iter().map(|mut way| {
+                    way.state.clear(Reg::A);
+                    way
+                }));
+            }
+            for mut way in starts
+                .into_iter()
+                .filter(|_| in_page || distance <= LONGEST_WALK)
             {
                 self.walk(&mut way, pair, at.offset, at.same_page);
                 ways.push((way, Byte::At(pair), RegSet::pair(pair)));

@@ -8,6 +8,7 @@ mod arithmetic;
 mod branch;
 mod call;
 mod check;
+mod early_spills;
 mod edge;
 mod future;
 mod header;
@@ -33,6 +34,9 @@ use crate::bytes::{self, Liveness, Slots, Val};
 use crate::flow::Loops;
 use crate::machine::{self, Exit, Weights};
 
+/// A region that is expected to run this often gets the whole budget.
+const FULL_EFFORT: f32 = 96.0;
+
 /// How to search one function.
 #[derive(Clone, Copy)]
 pub struct Settings {
@@ -41,6 +45,8 @@ pub struct Settings {
     pub budget: usize,
     /// The function may write to its own code.
     pub may_patch: bool,
+    /// The places that call it, each of which must load its arguments.
+    pub call_sites: u32,
 }
 
 /// A function's code, and the register in which each parameter that it uses arrives.
@@ -76,6 +82,7 @@ fn select_and_tamper(
         cfg: &cfg,
         loops: &loops,
         weights: settings.weights,
+        call_sites: settings.call_sites,
         region: None,
         entry: vec![None; count],
         chosen: (0..count).map(|_| None).collect(),
@@ -119,16 +126,31 @@ fn select_and_tamper(
         ..
     } = selector;
     tamper(&mut chosen);
-    Checker {
+    let checker = Checker {
         function,
         cfg: &cfg,
         liveness: &liveness,
         slots: &slots,
         chosen: &chosen,
         entry: &entries,
+    };
+    let spills = checker
+        .check(&entry)
+        .map_err(|fault| format!("{fault}\n{function}"))?;
+    // A recursive call overwrites the slots.
+    if !function.calls.iter().any(|call| call.recursive) {
+        let moves = early_spills::plan(&checker, &spills, settings.weights);
+        if !moves.is_empty() {
+            let moved = early_spills::apply(&chosen, &moves);
+            Checker {
+                chosen: &moved,
+                ..checker
+            }
+            .check(&entry)
+            .map_err(|fault| format!("with early spills, {fault}\n{function}"))?;
+            chosen = moved;
+        }
     }
-    .check(&entry)
-    .map_err(|fault| format!("{fault}\n{function}"))?;
     let blocks = chosen
         .into_iter()
         .enumerate()
@@ -208,8 +230,8 @@ impl Settings {
             .iter()
             .map(|&block| function.blocks[block].steps.len() + 1)
             .sum();
-        let heat = self.weights.at(function.blocks[region.first].frequency).nop / self.weights.byte;
-        let share = (heat / 8.0).clamp(0.1, 1.0);
+        let runs = self.weights.at(function.blocks[region.first].frequency).nop;
+        let share = (runs / FULL_EFFORT).clamp(0.1, 1.0);
         let trials = (self.budget - 1) as f32 * share * if region.id.is_some() { 8.0 } else { 2.0 };
         let effort = (trials * size.min(60) as f32) as usize;
         (

@@ -37,6 +37,7 @@ pub struct Inner {
 }
 
 /// The code of a block.
+#[derive(Clone)]
 pub struct Chosen {
     pub lines: Vec<Line>,
     /// For each step, and the exit: where its lines end and the state that they leave.
@@ -51,6 +52,7 @@ pub struct Selector<'a> {
     pub cfg: &'a Cfg,
     pub loops: &'a Loops,
     pub weights: Weights,
+    pub call_sites: u32,
     /// The region being run.
     pub region: Option<usize>,
     /// The state in which each block starts, once that is settled.

@@ -290,11 +290,17 @@ impl Search<'_> {
             && candidate.state.in_page(pair)
             && (skew != 0 || candidate.state.skew(pair) != 0);
         let half = Byte::Reg(low(pair));
-        if low_only
-            && distance.abs() > 4
-            && !self.carry_live
-            && candidate.state.get(Reg::A) == Val::NONE
-        {
+        let steps = f32::from(distance.abs());
+        let a_is_free = !self.carry_live && candidate.state.get(Reg::A) == Val::NONE;
+        let adding = if a_is_free {
+            self.weights.of(4.0, 4.0)
+        } else {
+            self.weights.of(11.0, 6.0)
+        };
+        if low_only && adding < self.weights.of(steps, steps) {
+            if !a_is_free {
+                self.emit(candidate, Instruction::Push(Pair::Af));
+            }
             self.ld(candidate, Reg::A, half);
             self.emit(
                 candidate,
@@ -304,6 +310,9 @@ impl Search<'_> {
                 ),
             );
             self.ld(candidate, low(pair), Byte::Reg(Reg::A));
+            if !a_is_free {
+                self.emit(candidate, Instruction::Pop(Pair::Af));
+            }
         } else {
             let step = match (low_only, distance > 0) {
                 (true, true) => Instruction::Inc(half),

@@ -21,6 +21,7 @@ fn settings(budget: usize) -> Settings {
         weights,
         budget,
         may_patch: true,
+        call_sites: 1,
     }
 }
 

@@ -18,6 +18,10 @@ pub struct Builder {
     masked: FxHashMap<Val, (Val, u8)>,
     /// For a byte that is all sign bits: the byte whose sign it is.
     signs: FxHashMap<Val, Val>,
+    /// For a sum of two bytes that is a word: those bytes.
+    pub byte_sums: FxHashMap<Word, (Val, Val)>,
+    /// For the lowest bit of a mask from the carry: that mask.
+    pub truths: FxHashMap<Val, Val>,
     computed: FxHashMap<Computation, Val>,
 }
 
@@ -40,6 +44,8 @@ impl Builder {
     pub fn take_steps(&mut self) -> Vec<Step> {
         self.computed.clear();
         self.masked.clear();
+        self.byte_sums.clear();
+        self.truths.clear();
         std::mem::take(&mut self.steps)
     }
 
@@ -114,6 +120,9 @@ impl Builder {
                 Some(self.alu(Alu::And, source, Val::number(mask & first)))
             }
             (Alu::Or, Some(255), _) => Some(right),
+            (Alu::Sub, ..) if left == Val::ZERO && self.truths.contains_key(&right) => {
+                Some(self.truths[&right])
+            }
             (_, Some(0), _) => Some(left),
             (Alu::And | Alu::Or, ..) if left == right => Some(left),
             (Alu::Xor | Alu::Sub, ..) if left == right => Some(Val::ZERO),
@@ -260,6 +269,9 @@ impl Builder {
                     right,
                     carry_out: true,
                 }));
+                if op == Alu::Add && a_high == Val::ZERO && b_high == Val::ZERO {
+                    self.byte_sums.insert(to, (a_low, b_low));
+                }
                 result.extend(to.bytes());
             } else {
                 result.push(self.chained(op, a[0], b[0], true));

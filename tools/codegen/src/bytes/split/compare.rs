@@ -3,7 +3,7 @@
 use rustrad_z80::isa::Alu;
 
 use super::builder::Builder;
-use crate::bytes::{Op, Test, Val, Word};
+use crate::bytes::{Kind, Op, Test, Val, Word};
 use crate::ir::Predicate;
 
 /// A test, and whether the comparison holds when the test does.
@@ -69,6 +69,9 @@ impl Builder {
         let mask = self.carry_mask();
         let truth = self.alu(if holds { Alu::And } else { Alu::Add }, mask, one);
         self.limit(truth, 1);
+        if holds {
+            self.truths.insert(truth, mask);
+        }
         truth
     }
 
@@ -101,7 +104,15 @@ impl Builder {
             .filter(|(a, b)| a != b)
             .map(constant_last)
             .unzip();
-        let differ = |(a, b): (&Val, &Val)| a.as_number().is_some() && b.as_number().is_some();
+        // No page-aligned object lies in the first page.
+        let differ = |(&a, &b): (&Val, &Val)| {
+            matches!(
+                (self.values.kind(a), self.values.kind(b)),
+                (Kind::Number(_), Kind::Number(_))
+                    | (Kind::Page(_, 0), Kind::Number(0))
+                    | (Kind::Number(0), Kind::Page(_, 0))
+            )
+        };
         if left.iter().zip(&right).any(differ) {
             return (ALWAYS, false);
         }
@@ -185,6 +196,17 @@ impl Builder {
                 },
                 true,
             ),
+            // As a sum, so that it may be `add hl,rr`.
+            (&[_, high], _)
+                if let (Some(number), true) = (number_of(right), self.values.is_variable(high)) =>
+            {
+                self.sum_chain(
+                    Alu::Add,
+                    left,
+                    &Word::number((number as u16).wrapping_neg()).bytes(),
+                );
+                (Test::Carry, false)
+            }
             _ => {
                 let mut op = Alu::Sub;
                 for (&a, &b) in left.iter().zip(right) {

@@ -3,7 +3,7 @@
 use rustrad_z80::isa::{Alu, Shift};
 
 use super::builder::Builder;
-use crate::bytes::Val;
+use crate::bytes::{Val, Word};
 
 impl Builder {
     /// The upper half of `high:low` shifted left by at most the width of either.
@@ -33,6 +33,14 @@ impl Builder {
                 if below == top && (top == Val::ZERO || self.is_sign_of(top, top)) =>
             {
                 return [self.shift_window(&window[..width], bits), vec![top]].concat();
+            }
+            // The carry of a sum of two bytes comes back in with the first halving.
+            [low, high, Val::ZERO]
+                if let Some(&(a, b)) = self.byte_sums.get(&Word::new(low, high)) =>
+            {
+                let sum = self.chained(Alu::Add, a, b, true);
+                let half = self.chained_shift(Shift::Rr, sum);
+                return self.funnel(&[Val::ZERO; 2], &[half, Val::ZERO], usize::from(bits) + 9);
             }
             [low, high] => {
                 if let Some(byte) = self.shift_byte(high, low, bits) {

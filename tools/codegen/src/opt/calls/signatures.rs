@@ -87,6 +87,10 @@ fn restore(editor: &mut Editor, old: &[Value], widths: &[u8], narrow: &[Operand]
         let Some(Operand::Value(new)) = (width > 0).then(|| narrow.next()).flatten() else {
             return Operand::Undefined(wide);
         };
+        let aligned = editor.function.aligned.iter_mut();
+        aligned
+            .filter(|it| it.0 == old && width == 2)
+            .for_each(|it| it.0 = new);
         for promise in &mut editor.function.promised {
             if promise.0 == old && promise.2 <= mask(width) {
                 promise.0 = new;

@@ -81,5 +81,6 @@ fn renumber(function: &mut Function) {
             *value = numbers[*value].expect("a value that is used is defined");
         }
     }
+    (function.aligned).retain_mut(|(value, _)| numbers[*value].map(|new| *value = new).is_some());
     (function.promised).retain_mut(|(value, ..)| numbers[*value].map(|new| *value = new).is_some());
 }

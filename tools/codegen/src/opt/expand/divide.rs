@@ -3,6 +3,7 @@
 //! A routine gives quotient and remainder at once, and value numbering shares the call.
 
 use super::multiply::Chain;
+use super::reciprocal::Reciprocal;
 use super::{Expander, Term};
 use crate::ir::Binary::*;
 use crate::ir::*;
@@ -20,11 +21,8 @@ impl Expander<'_, '_> {
 
     fn signed(&mut self, a: Term, b: Term, remainder: bool) -> Operand {
         let width = a.known.width;
-        if let Some(divisor) = b
-            .known
-            .constant()
-            .filter(|n| n.is_power_of_two() && b.known.least > 0)
-        {
+        let divisor = b.known.constant().map(|_| b.known.least.unsigned_abs());
+        if let Some(divisor) = divisor.filter(|n| n.is_power_of_two()) {
             let e = &mut *self.editor;
             let (negative, raised) = (
                 e.test(Predicate::SLt, a.operand, 0),
@@ -32,7 +30,12 @@ impl Expander<'_, '_> {
             );
             let rounded = e.select(negative, raised, a.operand);
             if !remainder {
-                return e.by(AShr, rounded, divisor.ilog2());
+                let quotient = e.by(AShr, rounded, divisor.ilog2());
+                return if b.known.least < 0 {
+                    e.negate(quotient)
+                } else {
+                    quotient
+                };
             }
             let multiple = e.by(And, rounded, divisor.wrapping_neg());
             return e.binary(Sub, a.operand, multiple);
@@ -118,11 +121,8 @@ impl Expander<'_, '_> {
         } else if !self.for_speed {
             return None;
         }
-        let (before, factor, after) = reciprocal(high, divisor)?;
         let narrow = e.resize(x, a.known.unsigned_width());
-        let halved = e.by(LShr, narrow, before);
-        let product = Chain::new(factor).emit(e, halved, high >> before, 2);
-        let quotient = e.by(LShr, product, after);
+        let quotient = Reciprocal::new(high, divisor)?.emit(e, narrow);
         let quotient = e.resize(quotient, if high / divisor <= 255 { 1 } else { 2 });
         if !remainder {
             return Some(quotient);
@@ -145,22 +145,4 @@ impl Expander<'_, '_> {
         self.editor.call("__udivmod_wide", &arguments, &[]);
         self.load(if remainder { rest } else { quotient }, width)
     }
-}
-
-/// `(before, factor, after)` such that `(x >> before) * factor >> after` is `x / divisor` for
-/// every `x` up to `high`, and the product fits a word.
-fn reciprocal(high: u128, divisor: u128) -> Option<(u32, u32, u32)> {
-    let ways =
-        (0..=divisor.trailing_zeros()).flat_map(|before| (1..16).map(move |after| (before, after)));
-    let exact = ways
-        .filter(|_| high <= 0xFFFF)
-        .filter_map(|(before, after)| {
-            let (high, divisor) = (high >> before, divisor >> before);
-            let factor = (1u128 << after).div_ceil(divisor);
-            let is_exact = || (0..=high).all(|x| (x * factor) >> after == x / divisor);
-            (high * factor <= 0xFFFF && is_exact()).then_some((before, factor as u32, after))
-        });
-    exact.min_by_key(|&(before, factor, after)| {
-        3 * Chain::new(factor).cost + 2 * (before + after % 8)
-    })
 }

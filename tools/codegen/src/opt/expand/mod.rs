@@ -5,6 +5,7 @@ pub mod conditions;
 mod divide;
 pub mod memory;
 mod multiply;
+mod reciprocal;
 pub mod selects;
 pub mod switches;
 mod temporaries;

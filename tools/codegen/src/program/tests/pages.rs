@@ -193,3 +193,26 @@ fn data_assembles_to_its_bytes() {
     let flat = rustrad_z80::assemble_at(&laid_out(&mut module, Goal::Speed), 0x1235).unwrap();
     assert_eq!(flat.bytes, b"\"\\;'A\x34\x12\xFF\0");
 }
+
+#[test]
+fn the_fields_of_an_aligned_argument_are_in_its_page() {
+    let mut module = program(
+        "fn main(v0:2)
+         b0:
+           store [v0 +14], 0:2
+           store [v0 +15], 0:2
+           store [v0 -1], 0:1
+           return",
+    );
+    let pointer = module.functions[0].params[0];
+    module.functions[0].aligned.push((pointer, 16));
+    laid_out(&mut module, Goal::Speed);
+    assert_text(
+        &module.functions[0].to_string(),
+        "b0:
+           store.page [v0 +14], 0:2
+           store [v0 +15], 0:2
+           store [v0 -1], 0:1
+           return",
+    );
+}

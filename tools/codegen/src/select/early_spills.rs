@@ -1,0 +1,173 @@
+//! Stores a value once, where that is cheapest, in place of on each path that runs out of room.
+//!
+//! The search follows one path at a time, so it cannot see that several will spill the same value,
+//! nor that the value was in `a` long before.
+
+use std::collections::BTreeMap;
+
+use rustrad_z80::isa::{Byte, Instruction, Pair, Reg};
+
+use super::check::{Checker, Spill};
+use super::region::Chosen;
+use super::state::State;
+use crate::bytes::{Val, Word};
+use crate::machine::{Code, Line, Weights};
+use crate::registers::{PAIRS, RegSet};
+
+/// The most points that are tried for one value, which keeps the time linear.
+const MOST_POINTS: usize = 200;
+
+/// A spill to make before a line of a block, and those that it makes needless.
+pub struct Move {
+    block: usize,
+    line: usize,
+    code: Code,
+    replaces: Vec<Spill>,
+}
+
+/// The moves that pay. A byte is a word with no high half here.
+pub fn plan(code: &Checker, spills: &[Spill], weights: Weights) -> Vec<Move> {
+    let mut words: BTreeMap<Val, Word> = BTreeMap::new();
+    for spill in spills.iter().filter(|spill| spill.value.high != Val::NONE) {
+        if !spill
+            .value
+            .bytes()
+            .iter()
+            .any(|half| words.contains_key(half))
+        {
+            words.extend(spill.value.bytes().map(|half| (half, spill.value)));
+        }
+    }
+    let mut groups: BTreeMap<[Val; 2], Vec<Spill>> = BTreeMap::new();
+    for &spill in spills {
+        let whole = words.get(&spill.value.low).copied().unwrap_or(spill.value);
+        if spill.value.high == Val::NONE || spill.value == whole {
+            groups.entry(whole.bytes()).or_default().push(spill);
+        }
+    }
+    let best = |([low, high], spills): ([Val; 2], _)| {
+        best_move(code, Word::new(low, high), spills, weights)
+    };
+    groups.into_iter().filter_map(best).collect()
+}
+
+fn best_move(code: &Checker, value: Word, spills: Vec<Spill>, weights: Weights) -> Option<Move> {
+    let chosen = |block: usize| code.chosen[block].as_ref().expect("every block is chosen");
+    let cost = |block: usize, (nops, bytes)| {
+        weights
+            .at(code.function.blocks[block].frequency)
+            .of(nops, bytes)
+    };
+    let present = spills
+        .iter()
+        .map(|it| cost(it.block, cost_of(&chosen(it.block).lines[..=it.line])));
+    let mut best = (0.95 * present.sum::<f32>(), None);
+
+    let blocks = spills.iter().map(|spill| spill.block);
+    let nearest = blocks.reduce(|a, b| code.cfg.common_dominator(a, b))?;
+    let is_outside = |&block: &usize| code.liveness.is_live(block, value.low);
+    let dominators = std::iter::successors(Some(nearest), |block| {
+        code.cfg.idom(*block).filter(|_| is_outside(block))
+    });
+    let points = dominators.flat_map(|block| {
+        let steps = &chosen(block).steps;
+        let before_exit = steps[..steps.len() - 1].iter().rev().copied();
+        let start = code.entry[block].map(|state| (0, state));
+        before_exit
+            .chain(start)
+            .map(move |(line, state)| (block, line, state))
+    });
+    let comes_first = |&(block, line, _): &(usize, usize, State)| {
+        spills.iter().all(|it| it.block != block || line <= it.line)
+    };
+    for (block, line, state) in points.filter(comes_first).take(MOST_POINTS) {
+        if let Some((store, price)) = store(code, &state, value)
+            && cost(block, price) <= best.0
+        {
+            best = (cost(block, price), Some((block, line, store)));
+        }
+    }
+    let (block, line, code) = best.1?;
+    Some(Move {
+        block,
+        line,
+        code,
+        replaces: spills,
+    })
+}
+
+/// The NOPs and bytes of the spill that ends `lines`, with a load of `a` that serves it.
+fn cost_of(lines: &[Line]) -> (f32, f32) {
+    let mut last = lines.iter().rev().map(|line| line.code);
+    match (last.next(), last.next()) {
+        (Some(Code::SpillPair(_, Pair::Hl)), _) => (5.0, 3.0),
+        (Some(Code::SpillPair(..)), _) => (6.0, 4.0),
+        (Some(Code::Spill(_, Byte::Reg(Reg::A))), before) => match before {
+            Some(Code::Z80(Instruction::Ld(Byte::Reg(Reg::A), Byte::Reg(from)))) => through_a(from),
+            _ => (4.0, 3.0),
+        },
+        _ => (8.0, 5.5),
+    }
+}
+
+fn through_a(from: Reg) -> (f32, f32) {
+    if RegSet::INDEX.has(from) {
+        (6.0, 5.0)
+    } else {
+        (5.0, 4.0)
+    }
+}
+
+/// The code that stores a value from this state, and its NOPs and bytes.
+fn store(code: &Checker, state: &State, value: Word) -> Option<(Code, (f32, f32))> {
+    let slot = code.slots.of(value.low);
+    if value.high != Val::NONE {
+        let pair = PAIRS
+            .into_iter()
+            .find(|&pair| state.holds_word(pair, value))?;
+        let price = if pair == Pair::Hl {
+            (5.0, 3.0)
+        } else {
+            (6.0, 4.0)
+        };
+        return Some((Code::SpillPair(slot, pair), price));
+    }
+    let reg = state.holders(value.low).first()?;
+    let price = match reg {
+        Reg::A => (4.0, 3.0),
+        _ if state.get(Reg::A) == Val::NONE => through_a(reg),
+        _ => (12.0, 7.0),
+    };
+    Some((Code::Spill(slot, Byte::Reg(reg)), price))
+}
+
+/// The code of each block after the moves.
+pub fn apply(chosen: &[Option<Chosen>], moves: &[Move]) -> Vec<Option<Chosen>> {
+    // For each line that changes: what goes before it, and whether it goes itself.
+    let mut edits: BTreeMap<(usize, usize), (Vec<Code>, bool)> = BTreeMap::new();
+    for each in moves {
+        edits
+            .entry((each.block, each.line))
+            .or_default()
+            .0
+            .push(each.code);
+        for spill in &each.replaces {
+            edits.entry((spill.block, spill.line)).or_default().1 = true;
+        }
+    }
+    let mut chosen = chosen.to_vec();
+    for (&(block, at), (added, removed)) in edits.iter().rev() {
+        let Chosen { lines, steps, .. } = chosen[block].as_mut().expect("every block is chosen");
+        let place = lines.get(at.saturating_sub(1)).and_then(|line| line.place);
+        let added_lines = added.iter().map(|&code| Line { code, place });
+        lines.splice(at..at + usize::from(*removed), added_lines);
+        // A new spill belongs to the step after it, so that its value has been named.
+        let exit = steps.len() - 1;
+        for (position, (end, _)) in steps.iter_mut().enumerate() {
+            if *end > at || position == exit {
+                *end = *end + added.len() - usize::from(*removed);
+            }
+        }
+    }
+    chosen
+}
