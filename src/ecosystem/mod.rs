@@ -7,6 +7,16 @@
 //! | `critical-section` | its implementation, as [`interrupt::free`](crate::interrupt::free) |
 //! | `ufmt` | `uWrite` for [`debug::Output`](crate::debug::Output) and `heapless::String` |
 //! | `rand_core` | the traits of versions 0.10 and 0.6 for [`Random`](crate::engine::Random) |
+//!
+//! ```no_run
+//! # #[cfg(feature = "embedded-hal")] {
+//! use embedded_hal::digital::InputPin;
+//! use rustrad::{ecosystem::KeyPin, input::Key};
+//!
+//! // Any driver that takes a button's pin can take this.
+//! let Ok(is_down) = KeyPin::new(Key::Space).is_low();
+//! # }
+//! ```
 
 // On the host, the crate's own lock serves.
 #[cfg(all(feature = "critical-section", cpc))]

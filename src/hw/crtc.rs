@@ -2,6 +2,13 @@
 //!
 //! It counts in characters, which are 2 bytes wide and last 1 NOP. No value harms the program, but
 //! a monitor holds the picture only with 64 characters to a line and 312 lines to a frame.
+//!
+//! ```no_run
+//! use rustrad::hw::crtc;
+//!
+//! // Scrolls the screen left by one character.
+//! crtc::set_start(crtc::start_for(0xC002));
+//! ```
 
 use crate::rt::interrupt::uninterrupted;
 use crate::z80_asm;

@@ -1,4 +1,11 @@
 //! The Gate Array: the screen's mode and its colours.
+//!
+//! ```no_run
+//! use rustrad::hw::{Colour, gate_array};
+//!
+//! gate_array::set_palette(&[Colour::Black, Colour::BrightYellow]);
+//! gate_array::set_border(Colour::Black);
+//! ```
 
 use super::Colour;
 use crate::rt::interrupt::uninterrupted;

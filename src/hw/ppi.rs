@@ -1,4 +1,12 @@
 //! The 8255 PPI: VSYNC, the keyboard matrix and the machine's links.
+//!
+//! ```no_run
+//! use rustrad::hw::ppi;
+//!
+//! let mut rows = [0; ppi::KEYBOARD_ROWS];
+//! ppi::scan_keyboard(&mut rows);
+//! let is_any_key_down = rows.iter().any(|&row| row != 0xFF);
+//! ```
 
 use crate::rt::interrupt::free;
 pub use crate::rt::vsync::{in_vsync, wait_for_vsync};

@@ -9,7 +9,9 @@ fn a_panic_names_its_function_and_line_and_shows_on_a_real_screen() {
     let items = "#[inline(never)]\nfn pick(index: usize) -> u8 {\n[1, 2, 3][index]\n}";
     let main = "debug::write_str(\"before\");\ndebug::exit(pick(core::hint::black_box(3)))";
     let package = Folder::with_package(&source(items, main), "");
-    package.cpc("build --out-dir out").assert(0, &[]);
+    package
+        .cpc("build --out-dir out --emit mame")
+        .assert(0, &[]);
 
     // The ELF beside the disc supplies the names.
     let ran = package.cpc("run out/demo.dsk --headless --json --screenshot a.png");
@@ -17,6 +19,8 @@ fn a_panic_names_its_function_and_line_and_shows_on_a_real_screen() {
         .assert(101, &["panic in demo::pick", "main.rs:6", "out of bounds"])
         .json();
     let fault = &json["faults"][0];
+    let backtrace = fault["backtrace"].as_array().unwrap();
+    assert!((backtrace.iter()).any(|it| it["function"] == "demo::main" && it["line"] == 11));
     assert_eq!(
         (&fault["kind"], &fault["function"]),
         (&"panic".into(), &"demo::pick".into())
@@ -38,8 +42,14 @@ fn a_panic_names_its_function_and_line_and_shows_on_a_real_screen() {
         .snapshot(&package.read("out/demo.sna"))
         .wait(50)
         .capture()
+        .debugger(&package.text("out/demo.mame"))
+        .debugger("dasm code.txt,0x40,0x200")
         .run();
     assert!(outcome.panicked);
+    let code = outcome.text("code.txt");
+    let named = code.lines().find(|line| line.ends_with("// demo__pick"));
+    let symbol = format!("demo__pick #{}\n", &named.unwrap()[..4]);
+    assert!(package.text("out/demo.sym").contains(&symbol));
     assert!(
         Picture::load_png(outcome.screenshot(0))
             .unwrap()

@@ -77,6 +77,7 @@ pub struct Mame {
     steps: Vec<String>,
     captures: usize,
     frame_limit: u32,
+    has_debugger: bool,
 }
 
 impl Mame {
@@ -93,6 +94,7 @@ impl Mame {
             steps: Vec::new(),
             captures: 0,
             frame_limit: 3000,
+            has_debugger: false,
         })
     }
 
@@ -186,6 +188,15 @@ impl Mame {
         self.step(step)
     }
 
+    /// Gives each line to the debugger. [`Outcome::text`] reads a file that one writes.
+    pub fn debugger(mut self, commands: &str) -> Self {
+        self.has_debugger = true;
+        commands.lines().fold(self, |mame, command| {
+            let command = lua_string(command.as_bytes());
+            mame.step(format!("machine.debugger:command({command})"))
+        })
+    }
+
     /// Sets how many frames the whole run may take. The default is 3000, one minute.
     pub fn frame_limit(mut self, frames: u32) -> Self {
         self.frame_limit = frames;
@@ -244,6 +255,9 @@ impl Mame {
             }
             Machine::Gx4000 => command.arg("gx4000"),
         };
+        if self.has_debugger {
+            command.args(["-debug", "-debugger", "none"]);
+        }
         command
             .args(
                 self.media

@@ -50,6 +50,11 @@ impl Outcome {
         self.folder.path().join(format!("capture{capture}.png"))
     }
 
+    /// A text file that MAME wrote.
+    pub fn text(&self, name: &str) -> String {
+        fs::read_to_string(self.folder.path().join(name)).expect(name)
+    }
+
     /// The first 64 KB of RAM at a capture.
     pub fn ram(&self, capture: usize) -> Vec<u8> {
         let path = self.folder.path().join(format!("capture{capture}.ram"));

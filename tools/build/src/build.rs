@@ -98,6 +98,7 @@ impl Build {
         let target_dir = self.resolve_target_dir(&workspace)?;
         Ok(Ir {
             listing: self.listing,
+            show_progress: self.show_progress,
             ..self.run(&target_dir).program(&program)?
         })
     }
@@ -107,8 +108,12 @@ impl Build {
     pub fn unit_tests(&self) -> Result<Vec<Ir>> {
         let workspace = Workspace::load(&self.manifest)?;
         let package = workspace.select_tests(&self.choice)?;
-        self.run(&self.resolve_target_dir(&workspace)?)
-            .unit_tests(&package)
+        let target_dir = self.resolve_target_dir(&workspace)?;
+        let mut tests = self.run(&target_dir).unit_tests(&package)?;
+        for ir in &mut tests {
+            ir.show_progress = self.show_progress;
+        }
+        Ok(tests)
     }
 
     /// The folder that cargo works in for this build.

@@ -15,6 +15,7 @@ pub struct Ir {
     pub(crate) settings: Settings,
     pub(crate) sources: Vec<PathBuf>,
     pub(crate) listing: bool,
+    pub(crate) show_progress: bool,
 }
 
 impl Ir {
@@ -28,6 +29,7 @@ impl Ir {
             settings: Settings::default(),
             sources: Vec::new(),
             listing: false,
+            show_progress: false,
         }
     }
 
@@ -78,6 +80,9 @@ impl Ir {
 
     /// The second half of a build: from IR to Z80 code, linked.
     pub fn compile(&self, options: &Options) -> Result<Program> {
+        if self.show_progress {
+            eprintln!("  Generating Z80 code for {}", self.name);
+        }
         let output = rustrad_codegen::compile(&self.text, &self.libraries(), options)
             .map_err(|refusal| self.explain(&refusal))?;
         Ok(Program {

@@ -76,6 +76,7 @@ pub fn build(args: &Args) -> Result<Report> {
     };
     for &format in BTreeSet::from_iter(formats) {
         let name = format!("{}.{}", program.name(), format.extension());
+        eprintln!("      Making {name}");
         match format.write(&release, &program) {
             Err(cause) if is_default && format == Format::Bin => {
                 eprintln!("warning: there is no {name}: {cause}");

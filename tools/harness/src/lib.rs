@@ -40,7 +40,7 @@ pub use profile::Profile;
 #[cfg(feature = "build")]
 pub use rustrad_build::Program;
 pub use rustrad_media::{Disc, Tape};
-pub use rustrad_z80::{Frame, Image};
+pub use rustrad_z80::Image;
 pub use screen::{Gif, Picture};
 pub use sound::Sound;
 pub use watch::{Mark, PortWrite, PsgWrite, Write};

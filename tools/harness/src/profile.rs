@@ -59,7 +59,7 @@ impl Profile {
     /// Leaves out the time in `halt` and in the waits of `rustrad::frame`, but not the interrupts
     /// that came meanwhile. It needs the program's ELF.
     #[must_use]
-    pub fn without_waiting(mut self) -> Self {
+    pub(crate) fn without_waiting(mut self) -> Self {
         let waits = self.symbols.waits();
         let is_waiting = |address: &u16| waits.iter().any(|wait| wait.contains(address));
         for (sites, stack) in &self.stacks {

@@ -5,7 +5,7 @@ mod map;
 use crate::{files, names, project, report::Report};
 use anyhow::Result;
 use rustrad_build::{Part, PartKind, Program, Size};
-use rustrad_harness::Frame;
+use rustrad_z80::Frame;
 use serde_json::{Value, json};
 use std::{cmp::Reverse, collections::BTreeMap, path::PathBuf};
 

@@ -50,14 +50,6 @@ impl Cpc {
         Ok(cpc)
     }
 
-    /// Gives names and source lines to a program that was loaded without them. From now on its
-    /// code and stack are guarded too, so let any loader finish first.
-    pub fn use_symbols(&mut self, image: &Image) -> &mut Self {
-        self.symbols = Arc::new(Symbols::Linked(image.clone()));
-        self.restart_checks();
-        self
-    }
-
     pub(super) fn restart_checks(&mut self) {
         self.stack = StackGuard::new(&self.symbols);
         self.strict = self

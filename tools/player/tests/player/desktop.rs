@@ -226,11 +226,11 @@ impl Card {
     }
 
     /// Reads on to a line that ends like this.
-    pub fn expect(&mut self, ending: &str) {
+    pub fn expect(&mut self, ending: &str) -> String {
         let mut passed = Vec::new();
         while let Ok(line) = self.lines.recv_timeout(GIVE_UP) {
             if line.ends_with(ending) {
-                return;
+                return line;
             }
             passed.push(line);
         }

@@ -57,6 +57,36 @@ fn it_shows_the_picture_and_passes_on_keys_with_no_sound_server() {
 }
 
 #[test]
+fn it_pauses_steps_and_fast_forwards() {
+    if !has_programs(&WINDOW_TOOLS) {
+        return;
+    }
+    let display = Display::start();
+    let mut card = Card::start(Some(&display), None);
+    card.expect("0 []");
+    display.focus("Test card");
+    let mut frame_after = |steps: &str, held: &str| -> u64 {
+        display.xdotool(&Vec::from_iter(steps.split(' ')));
+        let line = card.expect(held);
+        line.split(' ').next().unwrap().parse().unwrap()
+    };
+
+    let first = frame_after("key F5 sleep 0.1 keydown a key F6", "[a]");
+    let second = frame_after("sleep 0.2 keydown b key F6", "[a b]");
+    assert_eq!(second, first + 1);
+
+    // Keys are read once for each picture, and there are now eight frames to a picture.
+    let start = frame_after("keydown F7 key F5 keydown c", "[a b c]");
+    for (steps, held) in [
+        ("keydown d", "c d]"),
+        ("keydown e", "d e]"),
+        ("keydown f", "e f]"),
+    ] {
+        assert_eq!((frame_after(steps, held) - start) % 8, 0);
+    }
+}
+
+#[test]
 fn a_tone_reaches_the_sound_server_and_play_outlives_the_server() {
     if !has_programs(&WINDOW_TOOLS) || !has_programs(&["pulseaudio", "parec"]) {
         return;
