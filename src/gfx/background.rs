@@ -49,7 +49,7 @@ impl<F: Format> Canvas<'_, F> {
         let extent = const { &Extent::new::<F>(W, H) };
         let saver = const { Saver::new::<F, W, H>() };
         // SAFETY: the store, the extent and the kernels are all for this size.
-        background.0.place = unsafe { saver.save::<F>(background.0.bytes_mut(), extent, x, y) };
+        unsafe { saver.save::<F, _>(&raw mut background.0, extent, x, y) };
     }
 
     /// Puts a rectangle back in the memory that it came from, whichever buffer that is.
@@ -85,12 +85,8 @@ pub(super) struct Room<T> {
 }
 
 impl<T> Store<T> {
-    pub fn bytes_mut(&mut self) -> *mut u8 {
-        self.room.as_mut_ptr().cast::<u8>().wrapping_add(2)
-    }
-
     /// # Safety
-    /// [`Saver::save`] must have filled it and given its place, for the size of `opaque`.
+    /// [`Saver::save`] must have filled it, for the size of `opaque`.
     #[inline(always)]
     pub unsafe fn restore<F: Format>(&self, opaque: Kernel) {
         let bytes = self.room.as_ptr().cast::<u8>().wrapping_add(2);
@@ -123,35 +119,45 @@ impl Saver {
         }
     }
 
+    /// Fills in a store. Gives the address of the rectangle if it is whole.
+    ///
     /// # Safety
-    /// `extent` must be this saver's size, and `bytes` those of a [`Store`] that is large enough.
+    /// `extent` must be this saver's size, and the store large enough. It may be uninitialised.
     #[inline(always)]
-    pub(super) unsafe fn save<F: Format>(
+    pub(super) unsafe fn save<F: Format, T>(
         &self,
-        bytes: *mut u8,
+        store: *mut Store<T>,
         extent: &Extent,
         x: i16,
         y: i16,
-    ) -> Place {
+    ) -> Option<u16> {
         // SAFETY: the caller's promise.
         unsafe {
-            match find::<F, true>(extent, x, y) {
-                0 => save_cut::<F>(bytes, extent, x, y),
-                bottom => Place::Whole((self.save)(bytes.add(self.length.into()), bottom)),
+            let place = &raw mut (*store).place;
+            let bytes = (&raw mut (*store).room).cast::<u8>().add(2);
+            let bottom = find::<F, true>(extent, x, y);
+            if bottom == 0 {
+                save_cut::<F>(place, bytes, extent, x, y);
+                return None;
             }
+            let top = (self.save)(bytes.add(self.length.into()), bottom);
+            place.write(Place::Whole(top));
+            Some(top)
         }
     }
 }
 
 /// # Safety
-/// `bytes` must have room for the extent.
+/// `place` must be writable, and `bytes` have room for the extent.
 #[inline(never)]
-unsafe fn save_cut<F: Format>(bytes: *mut u8, extent: &Extent, x: i16, y: i16) -> Place {
+unsafe fn save_cut<F: Format>(place: *mut Place, bytes: *mut u8, extent: &Extent, x: i16, y: i16) {
     let width = extent.width::<F>();
-    let Some(area) = Area::of::<F>(column_of::<F>(x), y, width, extent.height()) else {
-        return Place::Nowhere;
-    };
+    let area = Area::of::<F>(column_of::<F>(x), y, width, extent.height());
     // SAFETY: the caller's promise.
-    unsafe { area.run(sprites::careful_save::<F>, bytes, width, false) };
-    Place::Cut(area)
+    unsafe {
+        place.write(area.map_or(Place::Nowhere, Place::Cut));
+        if let Some(area) = area {
+            area.run(sprites::careful_save::<F>, bytes, width, false);
+        }
+    }
 }

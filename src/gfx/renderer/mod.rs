@@ -1,6 +1,9 @@
 //! Erasing and drawing a frame's sprites.
 
-mod backdrops;
+mod backdrop;
+mod flat;
+mod saved;
+mod tiled;
 
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
@@ -11,7 +14,10 @@ use super::format::Format;
 use super::kernels::address::TARGET;
 use super::scroll::Scroller;
 use super::sprite::{Sprite, fine};
-pub use backdrops::{Backdrop, Erase, Flat, KernelsFor, Saved, Tiled};
+pub use backdrop::{Backdrop, Erase, KernelsFor};
+pub use flat::Flat;
+pub use saved::Saved;
+pub use tiled::Tiled;
 
 /// Draws up to `N` sprites a frame, and erases them when their buffer is next drawn on.
 ///
@@ -119,6 +125,7 @@ impl<F: Format, B: Backdrop<F>, const N: usize, const BUFFERS: usize> Renderer<F
         let list = &mut self.lists[buffer];
         Frame {
             backdrop: &self.backdrop,
+            setting: self.backdrop.setting(),
             used: &mut list.used,
             free: list.patches.iter_mut(),
             format: PhantomData,
@@ -129,6 +136,7 @@ impl<F: Format, B: Backdrop<F>, const N: usize, const BUFFERS: usize> Renderer<F
 /// One frame of a [`Renderer`]. Later sprites cover earlier ones.
 pub struct Frame<'a, F: Format, B: Backdrop<F>> {
     backdrop: &'a B,
+    setting: B::Setting,
     used: &'a mut u8,
     free: IterMut<'a, MaybeUninit<B::Patch>>,
     format: PhantomData<F>,
@@ -140,7 +148,8 @@ impl<F: Format, B: Backdrop<F>> Frame<'_, F, B> {
     #[inline]
     pub fn draw(&mut self, sprite: &Sprite<F, B::Erase>, x: i16, y: i16) {
         if let Some(patch) = self.free.next() {
-            self.backdrop.draw(patch, sprite, x, y);
+            // SAFETY: the setting is this backdrop's.
+            unsafe { self.backdrop.draw(&self.setting, patch, sprite, x, y) };
             *self.used += 1;
         }
     }

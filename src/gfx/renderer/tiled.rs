@@ -1,0 +1,104 @@
+//! Erasing by drawing a map's tiles again.
+
+use core::mem::MaybeUninit;
+
+use super::backdrop::{Backdrop, sealed};
+use crate::gfx::canvas::Span;
+use crate::gfx::format::{Format, column_of};
+use crate::gfx::kernels::address::{TARGET, find};
+use crate::gfx::sprite::{Blit, Sprite};
+use crate::gfx::tiles::{Block, Map, WholeTiles};
+
+/// A backdrop that is a map. The tiles under each sprite are drawn again, so nothing is saved, and
+/// it takes plain `Sprite<F>`s. Under a [`Scroller`](crate::gfx::Scroller) it follows the view.
+#[derive(Debug)]
+pub struct Tiled<'a, F: Format, const W: usize = 4>(pub Map<'a, F, W>);
+
+impl<F: Format, const W: usize> sealed::Sealed for Tiled<'_, F, W> {}
+
+impl<F: Format, const W: usize> Backdrop<F> for Tiled<'_, F, W> {
+    type Erase = ();
+    type Patch = Block;
+    type Setting = WholeTiles;
+
+    #[inline(always)]
+    fn setting(&self) -> WholeTiles {
+        self.0.whole_tiles()
+    }
+
+    #[inline(always)]
+    unsafe fn draw(
+        &self,
+        whole: &WholeTiles,
+        patch: &mut MaybeUninit<Block>,
+        sprite: &Sprite<F>,
+        x: i16,
+        y: i16,
+    ) {
+        draw_over(&self.0, whole, patch, &sprite.blit, x, y);
+    }
+
+    #[inline(always)]
+    unsafe fn erase(&self, patches: &[Block]) {
+        for block in patches {
+            // SAFETY: the block is from this map.
+            unsafe { self.0.draw_block(block) }
+        }
+    }
+
+    fn follow(&mut self, column: u16, row: u16) {
+        self.0 = self.0.at(column, row);
+    }
+}
+
+#[inline(never)]
+fn draw_over<F: Format, const W: usize>(
+    map: &Map<'_, F, W>,
+    whole: &WholeTiles,
+    patch: &mut MaybeUninit<Block>,
+    blit: &Blit,
+    x: i16,
+    y: i16,
+) {
+    let address = find::<F, false>(&blit.extent, x, y);
+    let size = (blit.extent.width::<F>(), blit.extent.height());
+    if address != 0
+        && let Some(block) = whole.under::<W>(address, (column_of::<F>(x) as u8, y as u8), size)
+    {
+        patch.write(block);
+        // SAFETY: the address is on the screen.
+        return unsafe { blit.stub.run(address) };
+    }
+    draw_at_edge(map, patch, blit, x, y);
+}
+
+#[inline(never)]
+fn draw_at_edge<F: Format, const W: usize>(
+    map: &Map<'_, F, W>,
+    patch: &mut MaybeUninit<Block>,
+    blit: &Blit,
+    x: i16,
+    y: i16,
+) {
+    patch.write(cells_under(map, blit, x, y).unwrap_or(Block::EMPTY));
+    blit.draw::<F>(x, y);
+}
+
+/// Whole tiles are the fastest to draw, so the block grows to those, as far as the canvas goes.
+#[inline(always)]
+fn cells_under<F: Format, const W: usize>(
+    map: &Map<'_, F, W>,
+    blit: &Blit,
+    x: i16,
+    y: i16,
+) -> Option<Block> {
+    let (height, phase) = (TARGET.height.read(), TARGET.top.read() % 8);
+    let width = blit.extent.width::<F>();
+    let across = Span::clip(column_of::<F>(x), width, F::WIDTH_BYTES as u8)?;
+    let down = Span::clip(y, blit.extent.height(), height)?;
+    let first = across.start / W as u8;
+    let last = (across.start + across.length - 1) / W as u8;
+    let top = ((down.start + phase) & !7).saturating_sub(phase);
+    let bottom = (((down.start + down.length - 1 + phase) | 7) - phase).min(height - 1);
+    map.block(first, last - first + 1, top, bottom - top + 1)
+}
