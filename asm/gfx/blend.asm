@@ -2,7 +2,8 @@
 ; In:         HL data, DE the top left byte on the screen
 ; Clobbers:   AF, BC, DE, HL, IX
 ; Interrupts: stay on; modifies itself
-; Cost:       7.5*W*H + 7.3*H + 36 NOPs
+; Cost:       7.5*W*H + 7.3*H + 36 NOPs;
+;             15*W*H + 29*H + 62 NOPs for a clipped part
     .equ BLEND,{BLEND}
     .set POPS,1
 

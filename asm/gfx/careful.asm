@@ -5,6 +5,7 @@
 ;             at job, the columns hidden on the left and on the right, and the table's page
 ; Clobbers:   AF, BC, DE, HL, IX
 ; Interrupts: stay on; modifies itself
+; Cost:       in each method's file
 ;
 ; careful_byte has the data at HL and the screen at DE. It may use A and C.
     .equ BUFFER,{BUFFER}                ; DE is in plain memory, with lines STRIDE apart

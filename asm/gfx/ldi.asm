@@ -2,7 +2,8 @@
 ; In:         HL data, DE the top left byte on the screen
 ; Clobbers:   AF, BC, DE, HL, IX
 ; Interrupts: stay on
-; Cost:       5*W*H + 11*H + 20 NOPs
+; Cost:       5*W*H + 11*H + 20 NOPs;
+;             13*W*H + 28.5*H + 32 NOPs for a clipped part
     .set SCREEN_IN_DE,1
     .set ZIGZAG,0
     .set OWN_LINE,1

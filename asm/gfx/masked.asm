@@ -2,7 +2,8 @@
 ; In:         HL data, DE the top left byte on the screen
 ; Clobbers:   AF, BC, DE, HL, IX
 ; Interrupts: stay on; modifies itself
-; Cost:       10*W*H + 7.3*H + 35 NOPs
+; Cost:       10*W*H + 7.3*H + 35 NOPs;
+;             19.5*W*H + 29*H + 72 NOPs for a clipped part
     .set ENTRY,2
     .set POPS,1
 

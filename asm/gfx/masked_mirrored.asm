@@ -2,7 +2,8 @@
 ; In:         HL data, DE the top left byte on the screen, B the table's page
 ; Clobbers:   AF, BC, DE, HL, IX
 ; Interrupts: stay on; modifies itself
-; Cost:       14*W*H + 8.4*H + 36 NOPs
+; Cost:       14*W*H + 8.4*H + 36 NOPs;
+;             32*W*H + 32*H + 84 NOPs for a clipped part
     .set ENTRY,2
     .set POPS,1
     .set TABLE,1

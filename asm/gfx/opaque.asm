@@ -2,7 +2,8 @@
 ; In:         HL data, DE the top left byte on the screen
 ; Clobbers:   AF, BC, DE, HL, IX
 ; Interrupts: stay on; modifies itself
-; Cost:       4.5*W*H + 7.3*H + 36 NOPs
+; Cost:       4.5*W*H + 7.3*H + 36 NOPs;
+;             13*W*H + 29*H + 62 NOPs for a clipped part
     .set POPS,1
 
     .macro draw_byte

@@ -4,7 +4,8 @@
 ; Out:        HL the top left byte
 ; Clobbers:   AF, BC, DE, HL, IX
 ; Interrupts: stay on; modifies itself
-; Cost:       5*W*H + 7.7*H + 30 NOPs
+; Cost:       5*W*H + 7.7*H + 30 NOPs;
+;             13*W*H + 29*H + 62 NOPs for a clipped part
     .set PUSHES,1
     .set OWN_FALLBACK,1
 

@@ -2,8 +2,8 @@
 ; In:         HL data, DE the top left byte on the screen
 ; Clobbers:   AF, BC, DE, HL, IX
 ; Interrupts: stay on; modifies itself
-; Cost:       15*W*H + 7.3*H + 35 NOPs
-;             over pen 0, and 4 more for each byte that it touches
+; Cost:       15*W*H + 7.3*H + 35 NOPs over pen 0, and 4 more for each byte that it touches;
+;             26*W*H + 29*H + 72 NOPs for a clipped part
     .set ENTRY,2
     .set POPS,1
 

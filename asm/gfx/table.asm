@@ -2,7 +2,8 @@
 ; In:         HL data, DE the top left byte on the screen, B the table's page
 ; Clobbers:   AF, BC, DE, HL, IX
 ; Interrupts: stay on; modifies itself
-; Cost:       10.5*W*H + 8.3*H + 36 NOPs
+; Cost:       10.5*W*H + 8.3*H + 36 NOPs;
+;             21*W*H + 32*H + 74 NOPs for a clipped part
     .set POPS,1
     .set TABLE,1
 

@@ -2,7 +2,8 @@
 ; In:         HL data, DE the top left byte on the screen, B the first table's page
 ; Clobbers:   AF, BC, DE, HL, IX
 ; Interrupts: stay on; modifies itself
-; Cost:       12.5*W*H + 8.3*H + 36 NOPs
+; Cost:       12.5*W*H + 8.3*H + 36 NOPs;
+;             28*W*H + 32*H + 74 NOPs for a clipped part
 ;
 ; The second table gives the pixels, and the first the mask with those pixels set too. So they can
 ; be applied in either order, and H changes once for each byte.

@@ -31,14 +31,7 @@ mod field {
 
 static TILES: Tiles<Mode1, 2, 8> = gfx::tiles!(Mode1, 2, 8, field::TILES);
 static MAP: Map<Mode1, 2> = Map::new(&TILES, field::COLUMNS, &field::CELLS);
-static SPRITES: [Sprite<Mode1>; 6] = [
-    gfx::sprite!(Mode1, masked, kinds::FRAMES[0]),
-    gfx::sprite!(Mode1, masked, kinds::FRAMES[1]),
-    gfx::sprite!(Mode1, masked, kinds::FRAMES[2]),
-    gfx::sprite!(Mode1, masked, kinds::FRAMES[3]),
-    gfx::sprite!(Mode1, masked, kinds::FRAMES[4]),
-    gfx::sprite!(Mode1, masked, kinds::FRAMES[5]),
-];
+static SPRITES: [Sprite<Mode1>; 6] = gfx::sprites!(Mode1, masked, kinds::FRAMES, 6);
 
 struct Field;
 
@@ -62,14 +55,9 @@ impl Update for Mine {
         me.state.fuse -= u8::from(me.state.lit);
         if me.state.fuse == 0 {
             for piece in 0..6 {
-                world.spawn(
-                    Shrapnel {
-                        heading: 42 * piece,
-                        ..Shrapnel::NEW
-                    },
-                    me.x,
-                    me.y,
-                );
+                let mut shrapnel = Shrapnel::NEW;
+                shrapnel.heading = 42 * piece;
+                world.spawn(shrapnel, me.x, me.y);
             }
             me.delete();
         }

@@ -42,7 +42,10 @@ impl<'a, F: Format> Canvas<'a, F> {
     /// there is. Line `top` becomes y = 0.
     #[must_use]
     pub fn window(self, top: u8, height: u8) -> Self {
-        narrow(top, height);
+        let lines = TARGET.height.read();
+        let top = top.min(lines);
+        TARGET.top.write(TARGET.top.read().wrapping_add(top));
+        TARGET.height.write(height.min(lines - top));
         self
     }
 
@@ -60,16 +63,6 @@ impl<'a, F: Format> Canvas<'a, F> {
         }
     }
 
-    /// Draws on a [`window`](Self::window), and keeps this canvas.
-    pub fn with_window<T>(&mut self, top: u8, height: u8, draw: impl FnOnce(&mut Self) -> T) -> T {
-        let before = (TARGET.top.read(), TARGET.height.read());
-        narrow(top, height);
-        let result = draw(self);
-        TARGET.top.write(before.0);
-        TARGET.height.write(before.1);
-        result
-    }
-
     /// Fills the canvas with a pen. [`Screen::clear`](super::Screen::clear) is faster for a whole
     /// screen.
     pub fn clear(&mut self, pen: u8) {
@@ -77,13 +70,6 @@ impl<'a, F: Format> Canvas<'a, F> {
             area.fill::<F>(solid::<F>(pen));
         }
     }
-}
-
-fn narrow(top: u8, height: u8) {
-    let lines = TARGET.height.read();
-    let top = top.min(lines);
-    TARGET.top.write(TARGET.top.read().wrapping_add(top));
-    TARGET.height.write(height.min(lines - top));
 }
 
 /// The part of a run of bytes or lines that shows.

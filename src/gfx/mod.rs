@@ -33,8 +33,8 @@ mod tiles;
 
 #[doc(inline)]
 pub use crate::{
-    __gfx_font as font, __gfx_sprite as sprite, __gfx_stamp as stamp, __gfx_tile_font as tile_font,
-    __gfx_tiles as tiles,
+    __gfx_font as font, __gfx_sprite as sprite, __gfx_sprites as sprites, __gfx_stamp as stamp,
+    __gfx_tile_font as tile_font, __gfx_tiles as tiles,
 };
 pub use background::Background;
 pub use buffer::{Buffer, copy};
@@ -58,4 +58,5 @@ pub mod __private {
     pub use super::sprite::plan::{Method, Plan};
     pub use super::sprite::tables::Pages;
     pub use super::text::glyphs;
+    pub use rustrad_macros::indexed;
 }

@@ -1,5 +1,7 @@
 //! The examples' pictures, as the beam draws them; and the raster effects on MAME too.
 
+use std::collections::BTreeSet;
+
 use rustrad_harness::{Config, Cpc, CrtcType, Model, Picture, Program, build_example};
 use rustrad_mame::{Machine, Mame};
 use rustrad_media::{Executable, Release};
@@ -130,6 +132,27 @@ fn sprites_on_two_buffers_neither_flicker_nor_tear() {
             .compare_with_png(format!("tests/gfx/frames/{name}.png"))
             .unwrap();
     }
+}
+
+#[test]
+fn a_program_links_only_the_kernels_that_it_uses() {
+    let program = build_example("tiles").unwrap();
+    let symbols = program.image().symbols().iter();
+    let kernels = symbols.filter_map(|it| it.name.strip_prefix("rustrad::gfx::kernels::"));
+    let kernels = BTreeSet::from_iter(kernels.filter_map(|name| name.split("::").nth(1)));
+    let used = [
+        "TARGET",
+        "address",
+        "careful_table",
+        "careful_table_translated",
+        "clear",
+        "find",
+        "table",
+        "table_translated",
+        "tile_map",
+        "tile_slice",
+    ];
+    assert_eq!(kernels, used.into());
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use core::mem::MaybeUninit;
 
 /// The bytes that a record keeps for its kind's state.
-pub const STATE_BYTES: usize = 7;
+const STATE_BYTES: usize = 7;
 
 /// On the host, pointers and padding make the same state larger.
 const STATE_ROOM: usize = if cfg!(cpc) { STATE_BYTES } else { 56 };

@@ -57,3 +57,36 @@ macro_rules! __gfx_sprite {
         const { unsafe { __PLAN.sprite::<$format, _, __W, __H>(__DATA, &__TABLE.0, __LINKED) } }
     }};
 }
+
+/// As [`sprite!`](crate::gfx::sprite), for each picture of a constant array, whose length follows it.
+///
+/// ```
+/// use rustrad::gfx::{Mode0, Picture, Sprite, sprites};
+///
+/// const BLINK: [Picture; 2] = [Picture::from_art(&["1221"]), Picture::from_art(&["11"])];
+/// static EYE: [Sprite<Mode0>; 2] = sprites!(Mode0, table, BLINK, 2, mirrored);
+/// assert_eq!(EYE.map(|frame| frame.width()), [4, 2]);
+/// ```
+///
+/// The wrong length stops the build:
+///
+/// ```compile_fail,E0080
+/// # use rustrad::gfx::{Mode0, Picture, Sprite, sprites};
+/// # const BLINK: [Picture; 2] = [Picture::from_art(&["1221"]), Picture::from_art(&["11"])];
+/// static EYE: [Sprite<Mode0>; 1] = sprites!(Mode0, table, BLINK, 1);
+/// ```
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __gfx_sprites {
+    ($format:ty, $method:ident, $pictures:expr, $count:literal $(, $option:ident $(= $value:expr)?)* $(,)?) => {{
+        const __PICTURES: &[$crate::gfx::Picture<'static>] = &$pictures;
+        const _: () = ::core::assert!(
+            __PICTURES.len() == $count,
+            ::core::concat!("the number of pictures is not ", $count),
+        );
+        $crate::gfx::__private::indexed!(
+            $count,
+            $crate::gfx::sprite!($format, $method, __PICTURES[__INDEX] $(, $option $(= $value)?)*)
+        )
+    }};
+}

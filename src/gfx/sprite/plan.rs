@@ -178,7 +178,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Equal tables are merged when the program is linked, so most sprites share one.
-    pub const fn write_table(&self, table: &mut [u8]) {
+    const fn write_table(&self, table: &mut [u8]) {
         let translation = Translation {
             packing: self.packing,
             mirror: self.form.is_mirrored(),

@@ -276,3 +276,25 @@ fn each_method_costs_what_its_header_says() {
         }
     }
 }
+
+#[test]
+fn each_method_costs_what_its_header_says_when_clipped() {
+    let mut random = Random::new(6);
+    for method in METHODS.into_iter().chain([SAVE]) {
+        let mut rig = method.rig(80, 1, 1, &mut random);
+        rig.cpc.write("job", [1, 2, (TABLE >> 8) as u8]).unwrap();
+        for (width, height) in [(1, 8), (3, 16), (8, 24), (15, 2)] {
+            let nops = mean_over_a_row(|line| {
+                let place = Place::standard(line);
+                for (column, line) in cells(width, height) {
+                    rig.poke(place.address(column, line), &[0]);
+                }
+                rig.time(
+                    "careful",
+                    registers(DATA, place.address(0, 0), pair(height, width)),
+                )
+            });
+            Formula::nth(method.careful, 1).check(width, height, nops);
+        }
+    }
+}

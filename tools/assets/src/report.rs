@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use crate::tiled::{self, Kinds, Level};
+use crate::tiled::{self, Level};
 use crate::{Bitmap, Mode, Palette, Picture, Result, file};
 
 /// A file converted with its own palette.
@@ -23,13 +23,13 @@ pub struct Report {
     bitmap: Bitmap,
 }
 
-/// Converts a picture, a Tiled map or the kinds of a tile set as the macros would, given no palette.
+/// Converts a picture, a Tiled map or a tile set as the macros would, given no palette.
 pub fn inspect(path: impl AsRef<Path>, mode: Mode) -> Result<Report> {
     let path = path.as_ref();
     let contents = file::read(path)?;
     let (picture, level) = match tiled::root_name(path, &contents)?.as_deref() {
         None => (Picture::decode(path, &contents)?, None),
-        Some("tileset") => (Kinds::load(path)?.frames, None),
+        Some("tileset") => (tiled::tile_set_picture(path)?, None),
         Some(_) => {
             let level = Level::load(path)?;
             (level.tiles.clone(), Some(level))

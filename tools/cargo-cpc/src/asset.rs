@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A PNG or Aseprite picture, a Tiled map, or a tile set of kinds
+    /// A PNG or Aseprite picture, or a Tiled map or tile set
     file: PathBuf,
     /// The screen mode: 0 has 16 pens, 1 has 4, and 2 has 2
     #[arg(long, value_name = "0|1|2", default_value = "0", value_parser = parse_mode)]

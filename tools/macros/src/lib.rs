@@ -3,6 +3,7 @@
 mod asm;
 mod assets;
 mod entry;
+mod indexed;
 
 use proc_macro::TokenStream;
 
@@ -28,6 +29,12 @@ pub fn z80_asm(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn z80_global_asm(input: TokenStream) -> TokenStream {
     or_error(asm::global(input.into()))
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn indexed(input: TokenStream) -> TokenStream {
+    or_error(indexed::expand(input.into()))
 }
 
 /// A picture file as a `gfx::Picture`.

@@ -1,9 +1,11 @@
 //! Arkos Tracker 2 and 3 songs, played by `ym2149-arkos-replayer` while its chip is watched.
 
 use std::io::Cursor;
+use std::num::NonZeroU8;
 use std::panic::catch_unwind;
 
-use ym2149_arkos_replayer::format::InstrumentType;
+use quick_xml::events::Event;
+use ym2149_arkos_replayer::format::{Instrument, InstrumentType, SongFormat};
 use ym2149_arkos_replayer::{AksSong, ArkosPlayer, Subsong, load_aks};
 
 use super::{CLOCK_HZ, Reading, Recording, SongFrame, check_length, check_rate, damaged, unpack};
@@ -24,8 +26,52 @@ pub fn read(bytes: &[u8]) -> Reading<Recording> {
         _ => bytes.to_vec(),
     };
     // The replayer indexes with the file's numbers.
-    catch_unwind(|| play(load_aks(&xml).map_err(damaged)?))
-        .unwrap_or_else(|_| Err(damaged("its parts do not fit together")))
+    catch_unwind(|| {
+        let mut song = load_aks(&xml).map_err(damaged)?;
+        if song.format == SongFormat::Legacy {
+            number_instruments(&mut song, &xml)?;
+        }
+        play(song)
+    })
+    .unwrap_or_else(|_| Err(damaged("its parts do not fit together")))
+}
+
+/// Puts the instruments of an Arkos Tracker 2 song at their numbers. The replayer skips samples and
+/// ignores the numbers, so each later instrument would play as another.
+fn number_instruments(song: &mut AksSong, xml: &[u8]) -> Reading<()> {
+    let mut reader = quick_xml::Reader::from_reader(xml);
+    let mut read = std::mem::take(&mut song.instruments).into_iter();
+    let mut open = Vec::new();
+    let mut index = 0;
+    loop {
+        match reader.read_event().map_err(damaged)? {
+            Event::Start(start) => open.push(start.local_name().as_ref().to_vec()),
+            Event::End(_) => drop(open.pop()),
+            Event::Text(text) => {
+                let [.., owner, field] = &open[..] else {
+                    continue;
+                };
+                let text = text.unescape().map_err(damaged)?;
+                match (&owner[..], &field[..]) {
+                    (b"fmInstrument" | b"sampleInstrument", b"number") => {
+                        let number: NonZeroU8 = text.trim().parse().map_err(damaged)?;
+                        index = usize::from(number.get() - 1);
+                        let count = song.instruments.len().max(index + 1);
+                        song.instruments.resize_with(count, Instrument::default);
+                        if owner == b"fmInstrument" {
+                            song.instruments[index] = read.next().unwrap_or_default();
+                        } else {
+                            song.instruments[index].instrument_type = InstrumentType::Digi;
+                        }
+                    }
+                    (b"sampleInstrument", b"title") => song.instruments[index].name = text.into(),
+                    _ => {}
+                }
+            }
+            Event::Eof => return Ok(()),
+            _ => {}
+        }
+    }
 }
 
 fn play(mut song: AksSong) -> Reading<Recording> {
@@ -71,9 +117,10 @@ fn check_no_samples(song: &AksSong, subsong: &Subsong) -> Reading<()> {
         .filter(|cell| cell.instrument_present)
         .map(|cell| cell.instrument);
     let events = subsong.event_tracks.values().flat_map(|track| &track.cells);
-    let used: Vec<usize> = notes
-        .chain(events.map(|cell| cell.value as usize))
-        .collect();
+    // Arkos Tracker 2 counts from 1, which the replayer has allowed for only in the notes.
+    let first = usize::from(song.format == SongFormat::Legacy);
+    let events = events.map(|cell| (cell.value as usize).wrapping_sub(first));
+    let used: Vec<usize> = notes.chain(events).collect();
     for (index, instrument) in song.instruments.iter().enumerate() {
         if instrument.instrument_type == InstrumentType::Digi && used.contains(&index) {
             return Err(format!(

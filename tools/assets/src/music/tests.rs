@@ -167,6 +167,9 @@ fn ym_files_that_cannot_be_played_are_refused() {
     assert!(refusal("x.ym", ym6(&FRAMES, true, 60)).contains("plays at 60 Hz"));
     let mut with_drum = FRAMES;
     with_drum[1][3] = 0x10;
+    // With its timer stopped, an effect is silent.
+    assert_is_the_dump(Song::parse("x.ym", &ym6(&with_drum, true, 50)).unwrap());
+    (with_drum[1][8], with_drum[1][15]) = (0x2E, 100);
     assert!(refusal("x.ym", ym6(&with_drum, true, 50)).contains("frame 1 has a sample"));
     let slow_envelopes = Vec::from_iter((0..70).map(|high| {
         let mut frame = FRAMES[0];
@@ -214,6 +217,21 @@ mod trackers {
             let an_octave_up = [(15, 71), (12, 71), (15, 142), (12, 142)];
             assert_eq!(channel(&song, 0), [&a4[..], &a3, &an_octave_up].concat());
             assert_eq!(song.loop_frame(), Some(5));
+        }
+    }
+
+    const ARKOS_2: &str = include_str!("second.aks");
+
+    #[test]
+    fn an_arkos_2_song_finds_its_instruments_beyond_an_unused_sample() {
+        let song = Song::parse("x.aks", ARKOS_2.as_bytes()).unwrap();
+        assert_eq!(
+            channel(&song, 0),
+            [(7, 142), (7, 142), (15, 284), (15, 284)]
+        );
+        for (from, to) in [("<instrument>1", "<instrument>2"), ("<value>9", "<value>2")] {
+            let message = refusal("x.aks", ARKOS_2.replace(from, to));
+            assert!(message.contains("\"Drum\" is a sample"), "{message}");
         }
     }
 

@@ -107,7 +107,11 @@ impl Dump<'_> {
             true => self.bytes[number * self.frames + frame],
             false => self.bytes[frame * self.registers + number],
         };
-        if self.registers == 16 && (register(1) | register(3)) & 0x30 != 0 {
+        // Each of the two effects has a voice, and a timer that must have a divider and a count.
+        let has_effect = |[voice, divider, count]: [usize; 3]| {
+            register(voice) & 0x30 != 0 && register(divider) >> 5 != 0 && register(count) != 0
+        };
+        if self.registers == 16 && [[1, 6, 14], [3, 8, 15]].into_iter().any(has_effect) {
             return Err(format!(
                 "frame {frame} has a sample or a timer effect, which a 50 Hz player cannot make; \
                  export the song without them"

@@ -117,6 +117,18 @@ impl Kinds {
     }
 }
 
+/// The frames of a tile set's kinds, or its whole sheet if it has no kinds.
+pub(crate) fn tile_set_picture(path: &Path) -> Result<Picture> {
+    let mut sources = Sources::default();
+    let set = Tileset::new(sources.open(path, "tileset")?)?;
+    match set.element.child("image") {
+        Some(image) if set.tiles().all(|(_, tile)| tile.class().is_none()) => {
+            Ok(Picture::clone(&*sources.picture(image)?))
+        }
+        _ => Ok(Kinds::load(path)?.frames),
+    }
+}
+
 /// The tiles that the kinds show, each once.
 struct Frames<'a> {
     set: &'a Tileset,

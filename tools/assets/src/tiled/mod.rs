@@ -19,6 +19,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use document::root_name;
 pub use grid::{MAX_CELLS, MAX_TILES};
+pub(crate) use kinds::tile_set_picture;
 pub use kinds::{Kind, Kinds};
 pub use objects::{MAX_OBJECTS, Object};
 pub use properties::{Properties, Value};

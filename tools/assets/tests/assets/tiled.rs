@@ -201,6 +201,27 @@ fn a_kind_has_its_frames_shapes_and_properties() {
 }
 
 #[test]
+fn a_tile_set_is_previewed_as_its_kinds_or_else_its_sheet() {
+    let folder = project("previews");
+    let plain = write(&folder, "plain.tsx", &TILESET.replace(" type=\"mine\"", ""));
+    let widths =
+        [folder.join("rock.tsx"), plain].map(|path| inspect(path, Mode::Zero).unwrap().width);
+    assert_eq!(widths, [2 * 4, 11]);
+}
+
+#[test]
+fn json_from_a_script_may_write_whole_numbers_with_a_point() {
+    let folder = project("script");
+    let json = r#"{"width": 2.0, "height": 1.0, "tilewidth": 4.0, "tileheight": 4.0,
+        "tilesets": [{"firstgid": 5.0, "source": "rock.tsx"}],
+        "layers": [{"width": 2.0, "height": 1.0, "data": [6.0, 2147483653.0]}]}"#;
+    assert_eq!(
+        summary(&write(&folder, "a.json", json)),
+        summary(&write(&folder, "b.json", &json.replace(".0", "")))
+    );
+}
+
+#[test]
 fn every_encoding_and_untidy_files_give_the_same_level() {
     let folder = project("encodings");
     let plain = ground(&format!("<data encoding='csv'>{}</data>", csv()));

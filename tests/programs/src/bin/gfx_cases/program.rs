@@ -81,7 +81,8 @@ pub fn run() -> ! {
     interrupt::start(gfx::tick);
     let mut background = Background::<{ BACKGROUND.0 }, { BACKGROUND.1 }>::new();
     let mut buffer = Buffer::<Video, { BUFFER.0 }, { BUFFER.1 }>::new();
-    let mut flat = Renderer::<Video, _, 3, 1>::new(Flat(FLAT_PEN));
+    let mut flat = Renderer::<Video, _, 3, 1>::new(Flat(!FLAT_PEN));
+    flat.set_backdrop(Flat(FLAT_PEN));
     let mut saved = Renderer::<Video, _, 3, 1>::new(Saved::<40>);
     let mut tiled = Renderer::<Video, _, 3, 1>::new(Tiled(MAP));
     loop {

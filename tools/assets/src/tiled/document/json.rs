@@ -78,11 +78,7 @@ impl Converter<'_> {
                     element.children.push(image);
                 }
                 ("data", Value::Array(gids)) => {
-                    element.text = gids
-                        .iter()
-                        .map(Value::to_string)
-                        .collect::<Vec<_>>()
-                        .join(",");
+                    element.text = gids.iter().map(text_of).collect::<Vec<_>>().join(",");
                 }
                 ("data", Value::String(encoded)) => element.text = encoded.clone(),
                 (_, Value::Bool(set)) if name != "property" => {
@@ -90,11 +86,8 @@ impl Converter<'_> {
                         .attributes
                         .insert(key.clone(), u8::from(*set).to_string());
                 }
-                (_, Value::String(text)) => {
-                    drop(element.attributes.insert(key.clone(), text.clone()))
-                }
-                (_, Value::Bool(_) | Value::Number(_)) => {
-                    element.attributes.insert(key.clone(), member.to_string());
+                (_, Value::Bool(_) | Value::Number(_) | Value::String(_)) => {
+                    element.attributes.insert(key.clone(), text_of(member));
                 }
                 _ => {}
             }
@@ -117,6 +110,15 @@ impl Converter<'_> {
             .iter()
             .map(|value| self.element(item, value, depth + 1))
             .collect()
+    }
+}
+
+/// As XML would have it. Scripts write whole numbers such as 12 as `12.0`.
+fn text_of(value: &Value) -> String {
+    match (value.as_str(), value.as_f64()) {
+        (Some(text), _) => text.to_owned(),
+        (_, Some(number)) => number.to_string(),
+        _ => value.to_string(),
     }
 }
 
