@@ -25,9 +25,10 @@ def bar(x: float, y: float, length: float, colour: str) -> str:
 
 
 def chart(results: list[dict[str, Any]]) -> str:
-    """The jobs of 4 bytes by 16 lines, and the characters and tiles, which are of that order."""
+    """The baseline's jobs of 4 bytes by 16 lines, and the characters and tiles, which are of that order."""
     sizes = {(4, 16), (4, 8)}
-    rows = [row for row in results if (row.get("width_bytes"), row.get("height")) in sizes]
+    jobs = [row for row in results if "target_nops" in row]
+    rows = [row for row in jobs if (row.get("width_bytes"), row.get("height")) in sizes]
     scale = BARS / max(row["baseline_nops"] for row in rows)
     width, height = LABELS + BARS + 110, TOP + PITCH * len(rows) + 8
     parts = [

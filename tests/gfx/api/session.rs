@@ -20,6 +20,8 @@ pub struct Session {
     /// What to paste, and where on the playfield, to restore the background or erase a renderer's sprites.
     background: Option<(Grid, i32, i32)>,
     patches: Vec<(Grid, i32, i32)>,
+    /// As the program set it up. No command may change it.
+    panel_bank: Vec<u8>,
 }
 
 impl Session {
@@ -32,7 +34,11 @@ impl Session {
             script::BUFFER.0 as i32 * video.per_byte,
             script::BUFFER.1 as i32,
         );
+        let panel_bank = cpc.ram()[0x8000..0xC000].to_vec();
+        let is_blank = |line: &[u8]| line[..video.stride as usize].iter().all(|&byte| byte == 0);
+        assert!(panel_bank.chunks(2048).all(is_blank));
         Self {
+            panel_bank,
             cpc,
             video,
             sprites: video.sprites(),
@@ -211,12 +217,12 @@ impl Session {
         [answer, 0, 0, 0]
     }
 
-    /// The playfield must be where the CRTC will look for it, and the rest of both banks pen 0.
+    /// The playfield must be where the CRTC will look for it, the rest of its bank pen 0, and the panel's unchanged.
     fn compare(&self, case: &str) {
         let Video {
             per_byte, stride, ..
         } = self.video;
-        let mut expected = vec![0; 0x8000];
+        let mut expected = [&self.panel_bank[..], &[0; 0x4000]].concat();
         for (at, pens) in (0..).zip(self.screen.pens.chunks(per_byte as usize)) {
             let (column, line) = (
                 self.position.0 / per_byte + at % stride,
