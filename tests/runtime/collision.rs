@@ -1,5 +1,7 @@
 //! Colliders against brute force, point by point.
 
+use std::collections::BTreeSet;
+
 use rustrad::engine::{Collider, Random, Shape};
 
 #[derive(Clone, Copy, Debug)]
@@ -158,22 +160,35 @@ fn colliders_overlap_exactly_where_their_figures_do() {
     assert!(hits > 2000, "{hits}");
 }
 
+fn assert_touches<const WIDTH: u8, const HEIGHT: u8>(
+    (left, top, width, height): (i8, i8, u8, u8),
+    at: (i16, i16),
+) {
+    let mut touched = Vec::new();
+    let collider = Collider::rect(left, top, width, height);
+    assert!(!collider.touches_tile::<WIDTH, HEIGHT>(at, |column, row| {
+        touched.push((i32::from(row), i32::from(column)));
+        false
+    }));
+    let tiles = |position: i16, start: i8, length: u8, size: u8| {
+        let start = i32::from(position) + i32::from(start);
+        let points = start..start + i32::from(length);
+        BTreeSet::from_iter(points.map(|point| point.div_euclid(size.into())))
+    };
+    let columns = tiles(at.0, left, width, WIDTH);
+    let rows = tiles(at.1, top, height, HEIGHT).into_iter();
+    let expected = rows.flat_map(|row| columns.iter().map(move |&column| (row, column)));
+    assert_eq!(touched, Vec::from_iter(expected), "{at:?}");
+}
+
 #[test]
 fn a_box_touches_exactly_the_tiles_that_its_points_lie_in() {
-    let collider = Collider::rect(-3, 2, 9, 8);
-    for (x, y) in (-20..20).flat_map(|x| (-20..20).map(move |y| (x, y))) {
-        let mut touched = Vec::new();
-        assert!(!collider.touches_tile::<4, 8>((x, y), |column, row| {
-            touched.push((row, column));
-            false
-        }));
-        let points = (y + 2..y + 10).flat_map(|y| (x - 3..x + 6).map(move |x| (x, y)));
-        let mut expected =
-            Vec::from_iter(points.map(|(x, y): (i16, i16)| (y.div_euclid(8), x.div_euclid(4))));
-        expected.sort_unstable();
-        expected.dedup();
-        assert_eq!(touched, expected);
+    let near = (-20..20).flat_map(|x| (-20..20).map(move |y| (x, y)));
+    for at in near.chain([(i16::MAX, i16::MIN), (i16::MIN, i16::MAX)]) {
+        assert_touches::<4, 8>((-3, 2, 9, 8), at);
+        assert_touches::<128, 2>((-128, 126, 255, 1), at);
     }
-    assert!(collider.touches_tile::<4, 8>((i16::MAX, i16::MIN), |_, _| true));
+    assert_touches::<1, 128>((-128, -1, 255, 2), (5, 0));
+    assert!(Collider::rect(0, 0, 1, 1).touches_tile::<4, 8>((0, 0), |_, _| true));
     assert!(!Collider::NONE.touches_tile::<4, 8>((0, 0), |_, _| true));
 }

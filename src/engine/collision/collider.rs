@@ -46,6 +46,18 @@ impl Span {
         reach.cast_unsigned() < length(self) + length(other) - 1
     }
 
+    /// The first tile that it covers from `position`, and how many. It must not be empty.
+    #[inline(always)]
+    fn tiles<const SIZE: u8>(self, position: i16) -> (i16, u8) {
+        // Whole tiles and the rest are added apart, so that nothing overflows.
+        let rest = (position as u8 % SIZE) + (self.start.cast_unsigned() % SIZE);
+        let first = (position >> SIZE.ilog2())
+            .wrapping_add(i16::from(self.start >> SIZE.ilog2()))
+            .wrapping_add((rest / SIZE).into());
+        let last = (self.end - 1).wrapping_sub(self.start).cast_unsigned();
+        (first, last / SIZE + (last % SIZE + rest % SIZE) / SIZE + 1)
+    }
+
     /// How far `point` lies outside it.
     fn distance_to(self, point: i16) -> u16 {
         (i16::from(self.start) - point)
@@ -224,7 +236,8 @@ impl Collider {
 
     #[inline(never)]
     fn shapes_overlap(&self, other: &Self, dx: i16, dy: i16) -> bool {
-        self.any_shape(|own| other.any_shape(|theirs| own.overlaps(theirs, dx, dy)))
+        let are_boxes = self.shapes.is_empty() && other.shapes.is_empty();
+        are_boxes || self.any_shape(|own| other.any_shape(|theirs| own.overlaps(theirs, dx, dy)))
     }
 
     #[inline(always)]
@@ -258,12 +271,23 @@ impl Collider {
         if self.bounds.is_empty() {
             return false;
         }
-        let tiles = |position: i16, span: Span, size: u8| {
-            let tile = |offset: i8| position.saturating_add(offset.into()) >> size.ilog2();
-            tile(span.start)..=tile(span.end - 1)
-        };
-        let columns = tiles(x, self.bounds.x, WIDTH);
-        tiles(y, self.bounds.y, HEIGHT)
-            .any(|row| columns.clone().any(|column| is_solid(column, row)))
+        let (first_column, columns) = self.bounds.x.tiles::<WIDTH>(x);
+        let (mut row, mut rows) = self.bounds.y.tiles::<HEIGHT>(y);
+        loop {
+            let (mut column, mut left) = (first_column, columns);
+            loop {
+                if is_solid(column, row) {
+                    return true;
+                }
+                (column, left) = (column.wrapping_add(1), left - 1);
+                if left == 0 {
+                    break;
+                }
+            }
+            (row, rows) = (row.wrapping_add(1), rows - 1);
+            if rows == 0 {
+                return false;
+            }
+        }
     }
 }

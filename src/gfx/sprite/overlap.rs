@@ -1,8 +1,12 @@
 //! Collision between two sprites, exact to the pixel.
 
+use core::mem::MaybeUninit;
+
 use super::{Blit, Form, Sprite};
 use crate::gfx::format::{Format, Packed, column_of};
+use crate::gfx::kernels;
 use crate::gfx::renderer::Erase;
+use crate::z80_asm;
 
 /// The first pixel, in reading order, that two sprites both cover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +48,7 @@ struct Shared {
     length: u8,
 }
 
+#[inline(always)]
 fn shared(start: i16, length: u8, other_start: i16, other_length: u8) -> Option<Shared> {
     let gap = u8::try_from(start.abs_diff(other_start)).ok()?;
     let (into, into_other) = if start < other_start {
@@ -69,73 +74,184 @@ fn search<F: Format>(
     let (width, other_width) = (first.extent.width::<F>(), second.extent.width::<F>());
     let across = shared(column, width, other_column, other_width)?;
     let down = shared(y, first.extent.height(), other_y, second.extent.height())?;
-    for line in 0..down.length {
-        let mut ours = Reader::new(first, width, across.into, down.into + line);
-        let mut theirs = Reader::new(
+    let ours = |byte, line| entry(first, width, across.into + byte, down.into + line);
+    let theirs = |byte, line| {
+        entry(
             second,
             other_width,
-            across.into_other,
+            across.into_other + byte,
             down.into_other + line,
-        );
-        for byte in 0..across.length {
-            let both = match ours.covered() {
-                0 => 0,
-                covered => covered & theirs.covered(),
-            };
-            if both != 0 {
-                let mut pixel = 0;
-                while both & F::PACKING.mask(pixel) == 0 {
-                    pixel += 1;
-                }
-                let mask = F::PACKING.mask(pixel);
-                let column = column.wrapping_add(i16::from(across.into + byte));
-                return Some(Overlap {
-                    x: column << F::PACKING.shift | pixel as i16,
-                    y: y.wrapping_add(i16::from(down.into + line)),
-                    pen: F::PACKING.pen(ours.pixels() & mask),
-                    other_pen: F::PACKING.pen(theirs.pixels() & mask),
-                });
+        )
+    };
+
+    // Every other line is stored backwards, so the even lines are searched, and then the odd ones
+    // above whatever that found.
+    let (mut end, mut found) = (down.length, None);
+    for start in 0..2 {
+        let lines = end / 2 + (end & !start & 1);
+        if lines != 0 {
+            let mut scans = [const { MaybeUninit::uninit() }; 2];
+            let [our_scan, their_scan] = &mut scans;
+            aim(
+                our_scan,
+                first,
+                ours(0, start),
+                width,
+                across.length,
+                down.into + start,
+            );
+            aim(
+                their_scan,
+                second,
+                theirs(0, start),
+                other_width,
+                across.length,
+                down.into_other + start,
+            );
+            // SAFETY: both sprites have these columns, and every other line of these.
+            let left = unsafe { scan(&scans, kernels::size(across.length, lines)) };
+            let [columns_left, lines_left] = left.to_le_bytes();
+            if lines_left != 0 {
+                end = start + 2 * (lines - lines_left);
+                found = Some(across.length - columns_left);
             }
-            ours.advance();
-            theirs.advance();
         }
     }
-    None
+
+    let byte = found?;
+    let ours = Reader {
+        blit: first,
+        entry: ours(byte, end),
+    };
+    let theirs = Reader {
+        blit: second,
+        entry: theirs(byte, end),
+    };
+    let both = ours.covered() & theirs.covered();
+    let (mut x, mut mask) = (
+        column.wrapping_add(i16::from(across.into + byte)) << F::PACKING.shift,
+        F::PACKING.mask(0),
+    );
+    while both & mask == 0 {
+        (x, mask) = (x + 1, mask >> 1);
+    }
+    Some(Overlap {
+        x,
+        y: y.wrapping_add(i16::from(down.into + end)),
+        pen: ours.pen::<F>(mask),
+        other_pen: theirs.pen::<F>(mask),
+    })
 }
 
-/// Reads a line of a sprite from left to right, as it would be drawn. It must be read only at
-/// columns and lines that the sprite has.
-struct Reader {
+/// How `overlap.asm` reads one sprite.
+#[repr(C)]
+struct Scan {
+    find_clear_bits: [u8; 4],
+    advance: [u8; 2],
+    gap: u16,
+    first: *const u8,
+    page: u8,
+}
+
+/// # Safety
+/// The scans must be filled in, and stay within their sprites for a rectangle of this size, which must not be empty.
+#[inline(never)]
+unsafe fn scan(scans: &[MaybeUninit<Scan>; 2], size: u16) -> u16 {
+    let left;
+    // SAFETY: the caller's promise.
+    unsafe {
+        z80_asm!(
+            include_str!("../../../asm/gfx/overlap.asm"),
+            inout("hl") scans => _,
+            inout("bc") size => left,
+            out("a") _,
+            out("de") _,
+            options(self_modifying, stack = 4),
+        );
+    }
+    left
+}
+
+const NOP: u8 = 0x00;
+const INC_DE: u8 = 0x13;
+const DEC_DE: u8 = 0x1B;
+
+/// By [`Form`], the code that turns a stored byte into its clear bits.
+static FIND_CLEAR_BITS: [[u8; 4]; Form::Sensing as usize + 1] = {
+    const INC_H: u8 = 0x24;
+    const DEC_H: u8 = 0x25;
+    const LD_A_AT_HL: u8 = 0x7E;
+    const XOR_AT_HL: u8 = 0xAE;
+    const XOR_A: u8 = 0xAF;
+    let mut code = [[XOR_A, NOP, NOP, NOP]; _];
+    code[Form::Masked as usize] = [NOP; 4];
+    code[Form::Sensing as usize] = [NOP; 4];
+    code[Form::Table as usize] = [LD_A_AT_HL, NOP, NOP, NOP];
+    code[Form::MaskedMirrored as usize] = [LD_A_AT_HL, NOP, NOP, NOP];
+    code[Form::TableRecoloured as usize] = [LD_A_AT_HL, INC_H, XOR_AT_HL, DEC_H];
+    code[Form::TableMirrored as usize] = [LD_A_AT_HL, INC_H, XOR_AT_HL, DEC_H];
+    code
+};
+
+#[inline(always)]
+fn is_backwards(form: Form, line: u8) -> bool {
+    form != Form::Linear && (line & 1 != 0) != form.is_mirrored()
+}
+
+/// Where the byte that is drawn at this column and line is stored.
+#[inline(never)]
+fn entry(blit: &Blit, width: u8, column: u8, line: u8) -> *const u8 {
+    let nth = if is_backwards(blit.form, line) {
+        width - 1 - column
+    } else {
+        column
+    };
+    let index = usize::from(line) * usize::from(width) + usize::from(nth);
+    let offset = if blit.form.has_masks() {
+        2 * index
+    } else {
+        index
+    };
+    blit.stub.data.wrapping_add(offset)
+}
+
+/// Fills in a scan of `columns` bytes from `first`, which is on `line`, on every other line.
+#[inline(never)]
+fn aim(
+    scan: &mut MaybeUninit<Scan>,
+    blit: &Blit,
+    first: *const u8,
+    width: u8,
+    columns: u8,
+    line: u8,
+) {
+    let form = blit.form;
+    let (step, gap) = if is_backwards(form, line) {
+        (DEC_DE, u16::from(2 * width) + u16::from(columns))
+    } else {
+        (INC_DE, u16::from(2 * width - columns))
+    };
+    let (second_step, gap) = if form.has_masks() {
+        (step, 2 * gap)
+    } else {
+        (NOP, gap)
+    };
+    scan.write(Scan {
+        find_clear_bits: FIND_CLEAR_BITS[form as usize],
+        advance: [step, second_step],
+        gap,
+        first,
+        page: (blit.stub.table() as usize >> 8) as u8,
+    });
+}
+
+/// Reads one entry of a sprite's data.
+struct Reader<'a> {
+    blit: &'a Blit,
     entry: *const u8,
-    step: i8,
-    table: *const u8,
-    form: Form,
 }
 
-impl Reader {
-    fn new(blit: &Blit, width: u8, column: u8, line: u8) -> Self {
-        let form = blit.form;
-        let backwards = form != Form::Linear && (line & 1 != 0) != form.is_mirrored();
-        let size = form.line_bytes(1) as i8;
-        let (nth, step) = if backwards {
-            (width - 1 - column, -size)
-        } else {
-            (column, size)
-        };
-        let offset = usize::from(line) * usize::from(form.line_bytes(width));
-        Self {
-            entry: (blit.stub.data).wrapping_add(offset + usize::from(form.line_bytes(nth))),
-            step,
-            table: blit.stub.table(),
-            form,
-        }
-    }
-
-    #[inline(always)]
-    fn advance(&mut self) {
-        self.entry = self.entry.wrapping_offset(self.step.into());
-    }
-
+impl Reader<'_> {
     #[inline(always)]
     fn stored(&self, offset: usize) -> u8 {
         // SAFETY: the entry is in the sprite's data, and only forms with masks read its second byte.
@@ -145,13 +261,14 @@ impl Reader {
     #[inline(always)]
     fn look_up(&self, page: usize, byte: u8) -> u8 {
         // SAFETY: each form looks only in the pages that its table has.
-        unsafe { *self.table.add(page * 256 + usize::from(byte)) }
+        unsafe { *self.blit.stub.table().add(page * 256 + usize::from(byte)) }
     }
 
     /// The bits of the pixels that are not clear.
+    #[inline(never)]
     fn covered(&self) -> u8 {
         let byte = self.stored(0);
-        match self.form {
+        match self.blit.form {
             Form::Masked | Form::Sensing => !byte,
             Form::Table | Form::MaskedMirrored => !self.look_up(0, byte),
             Form::TableRecoloured | Form::TableMirrored => {
@@ -161,9 +278,15 @@ impl Reader {
         }
     }
 
+    /// The pen of the pixel that has these bits.
+    #[inline(never)]
+    fn pen<F: Format>(&self, mask: u8) -> u8 {
+        F::PACKING.pen(self.pixels() & mask)
+    }
+
     fn pixels(&self) -> u8 {
-        let byte = self.stored(usize::from(self.form.has_masks()));
-        match self.form {
+        let byte = self.stored(usize::from(self.blit.form.has_masks()));
+        match self.blit.form {
             Form::MaskedMirrored | Form::OpaqueRecoloured | Form::OpaqueMirrored => {
                 self.look_up(0, byte)
             }

@@ -69,14 +69,18 @@ macro_rules! by_subtraction {
                 if POWERS.get(digits.len()).is_some_and(|&limit| self >= limit) {
                     return digits.fill(b'9');
                 }
-                for (place, digit) in (0..digits.len()).rev().zip(digits) {
-                    let Some(&power) = POWERS.get(place) else {
-                        continue;
+                let places = digits.len().min(POWERS.len());
+                let first = digits.len() - places;
+                let mut powers = POWERS[..places].iter();
+                for digit in &mut digits[first..] {
+                    let Some(&power) = powers.next_back() else {
+                        break;
                     };
+                    let mut count = b'0';
                     while let Some(rest) = self.checked_sub(power) {
-                        self = rest;
-                        *digit += 1;
+                        (self, count) = (rest, count + 1);
                     }
+                    *digit = count;
                 }
             }
         }

@@ -3,6 +3,8 @@
 mod compiled;
 mod cost;
 mod fills;
+mod lines;
+mod overlap;
 mod rig;
 mod sprites;
 mod tiles;

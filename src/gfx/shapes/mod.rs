@@ -1,5 +1,7 @@
 //! Boxes, pixels and lines.
 
+mod line;
+
 use volatile_register::RW;
 
 use super::canvas::{Area, Canvas};
@@ -60,54 +62,6 @@ impl<F: Format> Canvas<'_, F> {
         let cursor = Cursor::at::<F>(x, y)?;
         Some(F::PACKING.pen(cursor.byte().read() & cursor.mask))
     }
-
-    /// Draws a line with both its ends, by Bresenham's rule.
-    #[inline(never)]
-    pub fn line(&mut self, from: (i16, i16), to: (i16, i16), pen: u8) {
-        // Always downwards, so that a line is the same from either end.
-        let ((mut x, mut y), (end_x, end_y)) = if (from.1, from.0) <= (to.1, to.0) {
-            (from, to)
-        } else {
-            (to, from)
-        };
-        let rightwards = x <= end_x;
-        let height = self.height();
-        let mut steps = Steps::new(x.abs_diff(end_x), y.abs_diff(end_y));
-        let mut cursor = loop {
-            if let Some(cursor) = Cursor::at::<F>(x, y) {
-                break cursor;
-            }
-            let Some((across, down)) = steps.next().filter(|_| y < height.into()) else {
-                return;
-            };
-            x += i16::from(across) * if rightwards { 1 } else { -1 };
-            y += i16::from(down);
-        };
-
-        let byte = solid::<F>(pen);
-        let mut room_across = if rightwards { self.width() - 1 - x } else { x };
-        let mut room_down = height - 1 - y as u8;
-        loop {
-            cursor.paint(byte);
-            let Some((across, down)) = steps.next() else {
-                return;
-            };
-            if across {
-                if room_across == 0 {
-                    return;
-                }
-                room_across -= 1;
-                cursor.step_across::<F>(rightwards);
-            }
-            if down {
-                if room_down == 0 {
-                    return;
-                }
-                room_down -= 1;
-                cursor.address = line_below::<F>(cursor.address);
-            }
-        }
-    }
 }
 
 /// The ends of the part of a run that lies in `0..limit`.
@@ -162,14 +116,21 @@ struct Cursor {
 impl Cursor {
     #[inline(always)]
     fn at<F: Format>(x: i16, y: i16) -> Option<Self> {
-        if x as u16 >= F::WIDTH as u16 || y as u16 >= TARGET.height.read().into() {
-            return None;
-        }
+        Self::reaches::<F>(x, y).then(|| Self::on_canvas::<F>(x, y))
+    }
+
+    #[inline(always)]
+    fn reaches<F: Format>(x: i16, y: i16) -> bool {
+        (x as u16) < F::WIDTH as u16 && (y as u16) < TARGET.height.read().into()
+    }
+
+    #[inline(always)]
+    fn on_canvas<F: Format>(x: i16, y: i16) -> Self {
         let line = TARGET.top.read().wrapping_add(y as u8);
-        Some(Self {
+        Self {
             address: address::<F>(column_of::<F>(x) as u8, line),
             mask: F::PACKING.mask(x as usize % F::PIXELS_PER_BYTE),
-        })
+        }
     }
 
     #[inline(always)]
@@ -182,56 +143,5 @@ impl Cursor {
     fn paint(&self, byte: u8) {
         // SAFETY: a write to the screen changes only the picture.
         unsafe { self.byte().modify(|old| old ^ (old ^ byte) & self.mask) }
-    }
-
-    #[inline(always)]
-    fn step_across<F: Format>(&mut self, rightwards: bool) {
-        // Rotating a pixel's mask past the end of its byte gives the pixel at the other end.
-        if rightwards {
-            if self.mask & 1 != 0 {
-                self.address = moved(self.address, 1);
-            }
-            self.mask = self.mask.rotate_right(1);
-        } else {
-            self.mask = self.mask.rotate_left(1);
-            if self.mask & 1 != 0 {
-                self.address = moved(self.address, u16::MAX);
-            }
-        }
-    }
-}
-
-/// The steps of a line: whether each goes across, and whether down.
-struct Steps {
-    left: u16,
-    major: u16,
-    minor: u16,
-    error: u16,
-    is_steep: bool,
-}
-
-impl Steps {
-    #[inline(always)]
-    fn new(across: u16, down: u16) -> Self {
-        let major = across.max(down);
-        Self {
-            left: major,
-            major,
-            minor: across.min(down),
-            error: major / 2,
-            is_steep: down > across,
-        }
-    }
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<(bool, bool)> {
-        self.left = self.left.checked_sub(1)?;
-        let (error, diagonal) = self.error.overflowing_sub(self.minor);
-        self.error = error;
-        if diagonal {
-            self.error = error.wrapping_add(self.major);
-            return Some((true, true));
-        }
-        Some((!self.is_steep, self.is_steep))
     }
 }
