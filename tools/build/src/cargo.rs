@@ -59,6 +59,11 @@ pub(crate) fn command(
         // rustc cannot checksum an included file that has a space in its path. It logs that as an
         // error, though all that follows is that the crate is always rebuilt.
         .env("RUSTC_LOG", "off")
+        // Another in the user's config would have cargo build `core` again, over the shared one.
+        .arg(format!(
+            "--config=target.{}.linker='rust-lld'",
+            flags::TARGET
+        ))
         .arg("--manifest-path")
         .arg(manifest);
     for setting in PROFILE {
@@ -143,7 +148,6 @@ fn last_flags(manifest: &Path) -> Vec<String> {
         "--emit=llvm-ir",
         // Cargo calls a program fresh only if linking left a file, so lld stops at bitcode.
         "-Clinker-flavor=ld.lld",
-        "-Clinker=rust-lld",
         "-Clink-arg=--lto-emit-llvm",
         // An idle flag, so that a copy of a package is not taken for the original, whose folder
         // is in its line tables.

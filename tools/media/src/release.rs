@@ -7,7 +7,7 @@ use crate::{
     machine::{LOAD_LIMIT, ORIGIN, SCREEN},
     snapshot,
 };
-use std::cell::OnceCell;
+use std::sync::{Arc, OnceLock};
 
 /// Below this size, packing saves no time on tape.
 const TAPE_BLOCK: usize = 2048;
@@ -16,12 +16,13 @@ const TAPE_BLOCK: usize = 2048;
 ///
 /// Each medium starts the program with the standard screen, cleared, in mode 1 and BASIC's
 /// colours, and with both ROMs off.
+#[derive(Clone)]
 pub struct Release {
     name: FileName,
     program: Executable,
     screen: Option<LoadingScreen>,
-    /// Compression takes seconds, so it is done once and only if needed.
-    packed: OnceCell<Packed>,
+    /// Compression takes seconds, so it is done only if needed, and once for all clones.
+    packed: Arc<OnceLock<Packed>>,
 }
 
 impl Release {
@@ -38,7 +39,7 @@ impl Release {
             name: FileName::of_program(name),
             program,
             screen: None,
-            packed: OnceCell::new(),
+            packed: Arc::default(),
         })
     }
 

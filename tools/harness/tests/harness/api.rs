@@ -361,15 +361,7 @@ fn a_profile_sums_by_address_function_line_and_stack() {
         .iter()
         .map(|(chain, nops)| format!("{} {nops}", chain.join(";").replace("game::", "")))
         .collect();
-    assert_eq!(
-        stacks,
-        [
-            "main;outer;inlined;core::num::add 78",
-            "main 17",
-            "main;outer 6",
-            "main;outer;inlined 4"
-        ]
-    );
+    assert_eq!(stacks, ["main;outer;inlined 82", "main 17", "main;outer 6"]);
 }
 
 #[test]

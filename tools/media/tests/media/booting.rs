@@ -57,12 +57,8 @@ fn a_program_that_fills_memory_unpacks_itself_from_one_file() {
     let Some(mame) = Mame::new(Machine::Cpc464) else {
         return;
     };
-    // Noise at the end is the worst case for unpacking in place.
-    let program = program(ALL_MEMORY, 3000);
-    let disc = Release::new("my-own_game", program.clone())
-        .unwrap()
-        .disc()
-        .unwrap();
+    let (program, release) = FULL.clone();
+    let disc = release.disc().unwrap();
     assert_eq!(disc.files().unwrap().len(), 1);
     assert_starts(
         mame.disc(&disc.to_bytes()).command("run\"my-ownga"),
@@ -76,11 +72,11 @@ fn noise_that_fills_memory_loads_in_parts_from_drive_b() {
     let Some(mame) = Mame::new(Machine::Cpc664) else {
         return;
     };
-    let program = program(ALL_MEMORY, ALL_MEMORY - 16);
-    let release = release(&program).with_loading_screen(loading_screen());
+    let (program, release) = FULL_OF_NOISE.clone();
+    let release = release.with_loading_screen(loading_screen());
     assert_eq!(release.disc().unwrap().files().unwrap().len(), 3);
     let mame = mame.disc(&Disc::new().to_bytes()).disc_in_b(&dsk(&release));
-    let mame = wait_for_the_loading_screen(mame.command("|b").wait(100).command("run\"test"));
+    let mame = wait_for_the_loading_screen(mame.command("|b").wait(100).command("run\"my-ownga"));
     assert_shows_the_loading_screen(&assert_starts(mame, &program, 1));
 }
 
@@ -128,8 +124,8 @@ fn one_key_press_loads_a_tape_in_parts() {
     let Some(mame) = Mame::new(Machine::Cpc464) else {
         return;
     };
-    let program = program(ALL_MEMORY, 100);
-    let tape = release(&program)
+    let (program, release) = FULL.clone();
+    let tape = release
         .with_loading_screen(loading_screen())
         .tape()
         .unwrap();

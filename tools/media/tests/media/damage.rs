@@ -8,7 +8,7 @@ fn samples() -> Vec<Vec<u8>> {
     let mut extended = staged.disc().unwrap();
     extended.track_mut(39, 0)[0].data.truncate(256);
     vec![
-        release(&program(ONE_LOAD + 1, 0)).bin().unwrap(),
+        JUST_TOO_BIG.1.bin().unwrap(),
         staged.disc().unwrap().to_bytes(),
         extended.to_bytes(),
         staged.tape().unwrap().to_cdt(),

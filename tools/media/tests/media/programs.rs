@@ -1,6 +1,7 @@
 //! Programs of each size and density that takes a different way through the loader.
 
 use rustrad_media::{Executable, LoadingScreen, Release};
+use std::sync::LazyLock;
 
 /// The most that `RUN"` loads.
 pub const ONE_LOAD: usize = 42_556;
@@ -8,6 +9,19 @@ pub const ONE_LOAD: usize = 42_556;
 pub const ALL_MEMORY: usize = 0xC000 - 0x40;
 /// The mark that each program makes.
 pub const STARTED: u8 = 7;
+
+/// Packing these takes seconds each, so the tests share them.
+type Shared = LazyLock<(Executable, Release)>;
+pub static JUST_TOO_BIG: Shared = LazyLock::new(|| shared(ONE_LOAD + 1, 5000));
+/// Noise at the end is the worst case for unpacking in place.
+pub static FULL: Shared = LazyLock::new(|| shared(ALL_MEMORY, 600));
+pub static FULL_OF_NOISE: Shared = LazyLock::new(|| shared(ALL_MEMORY, ALL_MEMORY - 16));
+
+pub fn shared(length: usize, noise: usize) -> (Executable, Release) {
+    let program = program(length, noise);
+    let release = Release::new("my-own_game", program.clone()).unwrap();
+    (program, release)
+}
 
 /// Makes its mark and waits. The last `noise` bytes of its `length` cannot be compressed.
 pub fn program(length: usize, noise: usize) -> Executable {

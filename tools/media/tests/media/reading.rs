@@ -6,18 +6,14 @@ use rustrad_media::{Disc, Executable, FileName, Medium, Release, Tape};
 
 #[test]
 fn every_medium_gives_its_program_back() {
-    let sizes = [
-        (12, 0),
-        (5000, 100),
-        (ONE_LOAD + 1, 5000),
-        (ALL_MEMORY, ALL_MEMORY - 16),
-    ];
-    for (index, (length, noise)) in sizes.into_iter().enumerate() {
-        let program = program(length, noise);
-        let mut release = release(&program);
-        if index == 1 {
-            release = release.with_loading_screen(loading_screen());
-        }
+    let (small, release) = shared(5000, 100);
+    for (program, release) in [
+        shared(12, 0),
+        (small, release.with_loading_screen(loading_screen())),
+        JUST_TOO_BIG.clone(),
+        FULL_OF_NOISE.clone(),
+    ] {
+        let length = program.bytes().len();
         for (medium, file) in [
             (Medium::Disc, release.disc().unwrap().to_bytes()),
             (Medium::Tape, release.tape().unwrap().to_cdt()),
@@ -35,7 +31,7 @@ fn every_medium_gives_its_program_back() {
         match release.bin() {
             Ok(file) => assert!(Executable::read(&file).unwrap() == Some(program)),
             Err(refusal) => {
-                assert!(noise > ONE_LOAD && refusal.to_string().contains("RUN\" loads 42556"));
+                assert!(length == ALL_MEMORY && refusal.to_string().contains("RUN\" loads 42556"));
             }
         }
     }
