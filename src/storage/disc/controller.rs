@@ -37,15 +37,16 @@ pub enum Drive {
     B,
 }
 
-/// A drive whose motor is on, and a sector in memory.
+/// One job on a drive, and a sector in memory. It is large, so it is never moved.
 pub(super) struct Controller {
-    pub drive: Drive,
+    drive: Drive,
     /// Where the head is, if that is known.
     track: Option<u8>,
     pub sector: [u8; SECTOR_BYTES],
 }
 
 impl Controller {
+    #[inline(always)]
     pub fn new(drive: Drive) -> Self {
         Self {
             drive,
@@ -54,6 +55,7 @@ impl Controller {
         }
     }
 
+    /// Starts the motors.
     pub fn start(&mut self) -> Result<()> {
         if !is_idle() {
             return Err(Error::NoController);
@@ -63,10 +65,6 @@ impl Controller {
         self.command(&[SPECIFY, 0xA1, 0x03]);
         (0..SPIN_UP_FRAMES).for_each(|_| frame::wait());
         Ok(())
-    }
-
-    pub fn select(&mut self, drive: Drive) {
-        (self.drive, self.track) = (drive, None);
     }
 
     /// Reads a sector, counted from the start of the disc.
@@ -148,12 +146,6 @@ impl Controller {
     }
 }
 
-impl Drop for Controller {
-    fn drop(&mut self) {
-        set_motor(false);
-    }
-}
-
 /// With no controller the port reads as all ones, or on a Plus as the last opcode.
 fn is_idle() -> bool {
     let status: u8;
@@ -162,7 +154,7 @@ fn is_idle() -> bool {
     status & 0xF0 == 0x80
 }
 
-fn set_motor(on: bool) {
+pub(super) fn set_motor(on: bool) {
     // SAFETY: the port selects only the motors.
     unsafe {
         z80_asm!("ld bc,&FA7E", "out (c),a", in("a") u8::from(on), out("bc") _, options(nomem))

@@ -17,32 +17,30 @@ use directory::{EXTENT_BYTES, RECORD_BYTES};
 ///
 /// Interrupts are off for up to 0.4 s at a time, so stop the sound and any raster split first.
 /// A sector that fails is tried five times.
-pub struct Disc(Controller);
+pub struct Disc(Drive);
 
 impl Disc {
     /// Starts the motor, which takes a second. An empty drive shows at the first use.
-    #[inline(always)]
+    #[inline(never)]
     pub fn open(drive: Drive) -> Result<Self> {
-        let mut disc = Self(Controller::new(drive));
-        disc.0.start()?;
-        Ok(disc)
+        Controller::new(drive).start()?;
+        Ok(Self(drive))
     }
 
     /// Opens the first drive whose disc has this file. With a game's own file, that is the disc
     /// which it came from, so nothing is ever saved on someone else's.
-    #[inline(always)]
     pub fn holding(name: &FileName) -> Result<Self> {
         let mut disc = Self::open(Drive::A)?;
-        if let Err(in_a) = directory::find(&mut disc.0, name, 0) {
-            disc.0.select(Drive::B);
-            directory::find(&mut disc.0, name, 0).map_err(|_| in_a)?;
+        if let Err(in_a) = disc.look_for(name) {
+            disc.0 = Drive::B;
+            disc.look_for(name).map_err(|_| in_a)?;
         }
         Ok(disc)
     }
 
     /// Which drive this is.
     pub fn drive(&self) -> Drive {
-        self.0.drive
+        self.0
     }
 
     /// Reads a file until it ends or `buffer` is full, and returns how many bytes that was.
@@ -71,24 +69,31 @@ impl Disc {
 
     /// Writes a file, in place of any of that name. The old one stays whole until the new one is
     /// written, so the disc needs room for both.
+    #[inline(never)]
     pub fn save(&mut self, name: &FileName, bytes: &[u8]) -> Result<()> {
-        save::save(&mut self.0, name, bytes)
+        save::save(&mut Controller::new(self.0), name, bytes)
+    }
+
+    #[inline(never)]
+    fn look_for(&mut self, name: &FileName) -> Result<()> {
+        directory::find(&mut Controller::new(self.0), name, 0).map(drop)
     }
 
     /// Hands `take` the file a sector at a time, for as long as it returns true.
     #[inline(never)]
     fn read(&mut self, name: &FileName, take: &mut dyn FnMut(&[u8]) -> bool) -> Result<()> {
+        let controller = &mut Controller::new(self.0);
         for extent in 0..u8::MAX {
-            let entry = match directory::find(&mut self.0, name, extent) {
+            let entry = match directory::find(controller, name, extent) {
                 Err(Error::NotFound) if extent > 0 => break,
                 found => found?,
             };
             let length = usize::from(entry.records) * RECORD_BYTES;
             let (mut left, mut index) = (length, 0);
             while left != 0 {
-                self.0.read(directory::sector_of(&entry, index)?)?;
+                controller.read(directory::sector_of(&entry, index)?)?;
                 let count = left.min(SECTOR_BYTES);
-                if !take(&self.0.sector[..count]) {
+                if !take(&controller.sector[..count]) {
                     return Ok(());
                 }
                 (left, index) = (left - count, index + 1);
@@ -98,5 +103,11 @@ impl Disc {
             }
         }
         Ok(())
+    }
+}
+
+impl Drop for Disc {
+    fn drop(&mut self) {
+        controller::set_motor(false);
     }
 }
