@@ -1,47 +1,42 @@
-//! The files in `assets`, as the CPC draws them.
+//! The pictures in `assets`, as the CPC draws them.
 
 use rustrad::assets::{Packed, include_frames, include_palette, include_picture, include_screen};
-use rustrad::gfx::{self, Flat, Mode0, Picture, Sprite, TileFont};
+use rustrad::gfx::{self, Mode0, Picture, Stamp, TileFont};
 use rustrad::hw::Colour;
 
+/// 128 pixels across.
+pub type Narrow = Mode0<64>;
+
 pub const PALETTE: [Colour; 16] = include_palette!("assets/palette.png");
+/// The pen that turns white when something large is hit.
+pub const FLASH_PEN: u8 = 11;
 
-/// The pen behind everything.
-pub const BACKDROP: u8 = 0;
-/// The pen of the warden's hide, and of the light on the rocks.
-pub const GLOW: u8 = 3;
-
-/// Every picture is in the one palette.
-macro_rules! art {
-    ($path:literal) => {
-        include_picture!($path, palette = "assets/palette.png")
-    };
-    ($path:literal, $width:literal x $height:literal) => {
-        include_frames!(
-            $path,
-            size = ($width, $height),
-            palette = "assets/palette.png"
-        )
-    };
-}
-
-/// The walls, the panel and the logo.
-pub static SCENERY: Packed<0x4000> =
-    include_screen!("assets/scenery.tmx", palette = "assets/palette.png");
-pub static LIFE: Sprite<Mode0> = gfx::sprite!(Mode0, compact, art!("assets/life.png"));
+pub static LOGO: Packed<0x4000> =
+    include_screen!("assets/logo.png", palette = "assets/palette.png");
+pub static PANEL: Packed<0x4000> =
+    include_screen!("assets/panel.png", palette = "assets/palette.png");
 
 pub const LETTER_WIDTH: u8 = 6;
-pub static FONT: TileFont<Mode0> = gfx::tile_font!(Mode0, art!("assets/font.png"), 6, 8, b' ');
+/// The font has a ship in place of this sign.
+pub const SHIP_SIGN: u8 = b'#';
+pub static FONT: TileFont<Narrow> = gfx::tile_font!(
+    Narrow,
+    include_picture!("assets/font.png", palette = "assets/palette.png"),
+    6,
+    8,
+    b' '
+);
 
-/// Lays the frames of several sheets end to end in `FRAMES`, and names the first of each.
+/// Lays frames of several sheets end to end in `FRAMES`, and names the first of each.
 macro_rules! frames {
-    ($($name:ident: $method:ident $sheet:expr, [$($frame:literal)*];)*) => {
+    ($($name:ident: $path:literal, $width:literal x $height:literal, [$($frame:literal $($way:ident)?),*];)*) => {
         mod sheets {
             use super::*;
-            $(pub const $name: &[Picture] = &$sheet;)*
+            $(pub const $name: &[Picture] =
+                &include_frames!($path, size = ($width, $height), palette = "assets/palette.png");)*
         }
-        pub static FRAMES: [Sprite<Mode0, Flat>; [$($($frame,)*)*].len()] =
-            [$($(gfx::sprite!(Mode0, $method, sheets::$name[$frame]),)*)*];
+        pub static FRAMES: [Stamp<Narrow>; [$($($frame,)*)*].len()] =
+            [$($(gfx::stamp!(Narrow, $($way)?(sheets::$name[$frame])),)*)*];
         frames!(@name 0; $($name [$($frame)*])*);
     };
     (@name $first:expr; $name:ident [$($frame:literal)*] $($rest:tt)*) => {
@@ -52,27 +47,37 @@ macro_rules! frames {
 }
 
 frames! {
-    SHIP: compiled art!("assets/ship.png", 10 x 16), [0 1 2 3];
-    BULLET: compiled art!("assets/bullet.png", 2 x 8), [0];
-    BAT: compiled art!("assets/bat.png", 8 x 14), [0 1 2];
-    SAUCER: compiled art!("assets/saucer.png", 8 x 14), [0 1 2];
-    WASP: compiled art!("assets/wasp.png", 8 x 14), [0 1];
-    JELLY: compiled art!("assets/jelly.png", 8 x 14), [0 1 2];
-    MINE: compiled art!("assets/mine.png", 8 x 14), [0 1];
-    SHARD: compiled art!("assets/shard.png", 4 x 6), [0 1];
-    BLAST: compiled art!("assets/blast.png", 8 x 14), [0 1 2 3 4];
-    GEM: compiled art!("assets/gem.png", 8 x 14), [0 1 2];
-    WARDEN: masked art!("assets/warden.png", 16 x 24), [0 1];
-    DUST: compiled art!("assets/dust.png", 2 x 4), [0 1];
+    SHIP: "assets/ship.png", 10 x 16, [0, 0 nudged, 1, 1 nudged, 2, 2 nudged, 3, 3 nudged];
+    BULLET: "assets/bullet.png", 6 x 6, [0, 1, 2];
+    SHARD: "assets/shard.png", 4 x 6, [0, 1];
+    BALL: "assets/ball.png", 4 x 8, [0, 1, 2];
+    CURSOR: "assets/cursor.png", 4 x 8, [0];
+    MOTE: "assets/mote.png", 2 x 2, [0, 1];
+    LID: "assets/lid.png", 8 x 6, [0];
+    BAT: "assets/bat.png", 8 x 14, [0, 1, 2];
+    SAUCER: "assets/saucer.png", 8 x 14, [0, 1, 2];
+    WASP: "assets/wasp.png", 8 x 14, [0, 1];
+    JELLY: "assets/jelly.png", 8 x 14, [0, 1, 2];
+    ROCK: "assets/rock.png", 8 x 12, [0, 1, 2];
+    WISP: "assets/wisp.png", 8 x 12, [0, 1];
+    CRAB: "assets/crab.png", 8 x 12, [0, 1];
+    MINE: "assets/mine.png", 8 x 14, [0, 1];
+    TURRET: "assets/turret.png", 8 x 12, [0, 1, 0 mirrored, 1 mirrored];
+    SPIKE: "assets/spike.png", 16 x 8, [0, 1, 2, 0 mirrored, 1 mirrored, 2 mirrored];
+    BEACON: "assets/beacon.png", 8 x 10, [0, 1];
+    BLAST: "assets/blast.png", 8 x 14, [0, 1, 2, 3, 4];
+    GEM: "assets/gem.png", 8 x 14, [0, 1];
+    POWER: "assets/power.png", 8 x 12, [0, 1];
+    SHIELD: "assets/shield.png", 8 x 12, [0, 1];
+    LIMB: "assets/limb.png", 8 x 12, [0, 1, 2, 3];
+    GUARDIAN: "assets/guardian.png", 16 x 24, [0, 1, 2, 3];
 }
 
-/// The frame that a three-frame sheet shows at this time, going back and forth.
-pub fn to_and_fro(first: u8, time: u8) -> u16 {
-    let step = time >> 2 & 3;
-    u16::from(first + if step == 3 { 1 } else { step })
+/// A stamp stands on whole bytes, so an odd x needs a picture of its own.
+const fn nudged(picture: Picture) -> Picture {
+    (picture.crop(0, 0, picture.width() - 1, picture.height())).shifted(1)
 }
 
-/// The frame that a two-frame sheet shows at this time.
-pub fn flicker(first: u8, time: u8) -> u16 {
-    u16::from(first + (time >> 2 & 1))
+const fn mirrored(picture: Picture) -> Picture {
+    picture.mirrored()
 }

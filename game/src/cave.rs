@@ -1,89 +1,201 @@
 //! The kinds of object, and what they share.
 
-use rustrad::engine::{self, Kind, Object, Random};
+use rustrad::engine::{self, Behaviour, Layout, Point3, Random};
 
-use crate::enemies::{Bat, Blast, Gem, Jelly, Mine, Saucer, Shard, Warden, Wasp};
-use crate::score::{Points, Score};
-use crate::ship::{Bullet, Ship, Stick};
-use crate::waves::Squad;
+use crate::foes::{Beacon, Blast, Flyer, Guardian, Limb, Mine, Prize, Shard, Spike, Turret, Wave};
+use crate::front::Spinner;
+use crate::lane::Lane;
+use crate::ship::{Bullet, Ship};
+use crate::spot::Spot;
+use crate::stick::Stick;
 
+// This is the order of drawing. The ship is last, since the beam reaches it last.
 rustrad::objects! {
     impl Objects for Cave {
-        pub class Hero[1] { Ship }
+        pub class Controllers[3] { Wave, Spinner }
+        pub class Keeper[1] { Guardian }
+        pub class Foes[10] { Flyer, Mine, Turret, Limb, Blast, Prize }
+        pub class Hazards[8] { Shard, Spike, Beacon }
         pub class Bullets[3] { Bullet }
-        pub class Enemies[10] { Bat, Saucer, Wasp, Jelly, Mine, Warden, Shard, Blast, Gem }
+        pub class Hero[1] { Ship }
     }
 }
 
-pub const SLOTS: usize = 14;
-
 pub type World = engine::World<Cave>;
+
+/// The most that a pass can move and draw in time: the weight of ten bats.
+const MOST_LOAD: u8 = 50;
 
 /// How the level stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Status {
     Flying,
-    /// The ship's explosion has ended, and the next ship is due.
+    /// The ship's explosion has ended.
     ShipLost,
-    WardenDead,
+    GuardianDead,
     GivenUp,
 }
 
-/// What an object of [`Enemies`] is to a bullet.
-#[derive(Clone, Copy, Default)]
+/// What one of the [`Foes`] is to a bullet.
+#[derive(Clone, Copy)]
+#[repr(align(4))]
 pub struct Target {
-    /// The hits that it can still take. Bullets pass through what has none.
+    /// The harm that it can still take. Bullets pass through what has none.
     pub strength: u8,
-    pub prize: Points,
-    /// The formation that it came with.
-    pub squad: Option<Squad>,
+    /// In tens of points.
+    pub worth: u8,
+    /// The formation that it came with, as an index of [`Cave::squads`], or 0.
+    pub squad: u8,
 }
 
 impl Target {
+    pub const NONE: Target = Target::new(0, 0);
+
     pub const fn new(strength: u8, points: u16) -> Target {
         Target {
             strength,
-            prize: Points::new(points),
-            squad: None,
+            worth: (points / 10) as u8,
+            squad: 0,
         }
+    }
+}
+
+/// What a player keeps from one turn to the next.
+#[derive(Clone, Copy)]
+pub struct Progress {
+    /// In tens of points.
+    pub score: u16,
+    /// The score that earns the next ship.
+    pub next_ship: u16,
+    /// The course's line at the bottom of the playfield when the turn starts.
+    pub checkpoint: u16,
+    /// The gun: 0 to 2.
+    pub power: u8,
+}
+
+impl Progress {
+    pub const SHIP_EVERY: u16 = 2000;
+    pub const NEW: Progress = Progress {
+        score: 0,
+        next_ship: Progress::SHIP_EVERY,
+        checkpoint: 0,
+        power: 0,
+    };
+
+    #[inline(never)]
+    pub fn earn(&mut self, tens: u8) {
+        self.score = self.score.saturating_add(tens.into());
     }
 }
 
 /// The data that every behaviour can reach.
 pub struct Cave {
-    pub status: Status,
-    pub score: Score,
-    pub stick: Stick,
-    /// Where the ship is, or last was, for enemies to aim at.
-    pub ship_x: i16,
-    pub ship_y: i16,
-    /// The time since the level began, wrapping. It drives the animations.
-    pub time: u8,
-    /// The time left of the flash that lights the cave.
-    pub flash: u8,
+    pub lane: Lane,
     /// A column beside the records, by slot.
-    pub targets: [Target; SLOTS],
+    pub targets: [Target; Cave::SLOTS],
+    /// How many of each formation are still to be shot. The last to fall leaves a gem.
+    pub squads: [u8; 8],
+    pub last_squad: u8,
+    pub status: Status,
+    pub level: u8,
+    pub progress: Progress,
+    pub stick: Stick,
+    /// Where the ship is, or last was.
+    pub ship: Spot,
+    /// The time left in which nothing can harm it, in pairs of frames.
+    pub shield: u8,
+    pub guardian: Spot,
+    /// The lines that the walls moved in the last pass: 0 or 1.
+    pub scroll: u8,
+    /// Frames since the turn began, wrapping.
+    pub time: u8,
+    /// The frames left of a flash.
+    pub flash: u8,
+    /// A beacon has come into view, and is yet to be noted in `progress`.
+    pub at_checkpoint: bool,
+    /// The weight of all but the ship and its bullets: as of the last pass, and so far in this one.
+    /// A unit takes about 200 NOPs to move and draw.
+    pub load: u8,
+    pub weighed: u8,
+    /// Whether this pass has its one slow job, such as spawning. Any other then waits.
+    pub is_busy: bool,
+    /// The axes of the cube on the title.
+    pub axes: [Point3; 3],
     pub random: Random,
 }
 
 impl Cave {
-    pub fn new() -> Cave {
+    #[inline(always)]
+    pub const fn new() -> Cave {
         Cave {
+            lane: Lane::new(),
+            targets: [Target::NONE; Cave::SLOTS],
+            squads: [0; 8],
+            last_squad: 0,
             status: Status::Flying,
-            score: Score::ZERO,
-            stick: Stick::default(),
-            ship_x: 0,
-            ship_y: 0,
+            level: 0,
+            progress: Progress::NEW,
+            stick: Stick::IDLE,
+            ship: Spot { x: 0, y: 0 },
+            shield: 0,
+            guardian: Spot { x: 0, y: 0 },
+            scroll: 0,
             time: 0,
             flash: 0,
-            targets: [Target::default(); SLOTS],
-            random: Random::new(0x5A17),
+            at_checkpoint: false,
+            load: 0,
+            weighed: 0,
+            is_busy: false,
+            axes: [Point3::new(0, 0, 0); 3],
+            random: Random::new(1),
         }
     }
 
-    /// Starts a new enemy off.
-    pub fn enlist<K: Kind>(&mut self, me: &mut Object<K>, target: Target, frame: u8) {
-        self.targets[me.slot()] = target;
-        me.frame = frame.into();
+    #[inline(always)]
+    pub fn begin_pass(&mut self) {
+        self.time = self.time.wrapping_add(1);
+        self.load = core::mem::take(&mut self.weighed);
+        self.is_busy = self.is_for_bullets();
     }
+
+    /// Passes take turns: one tests what the bullets hit, and the next what hits the ship. Nothing
+    /// is fast enough to slip through between two tests.
+    #[inline(always)]
+    pub fn is_for_bullets(&self) -> bool {
+        self.time.is_multiple_of(2)
+    }
+
+    #[inline(always)]
+    pub fn has_time_to_spare(&self) -> bool {
+        !self.is_busy && self.weighed < MOST_LOAD - 5
+    }
+
+    /// Whether there is time to add objects of this weight. If so, they are counted.
+    #[inline(never)]
+    pub fn make_room(&mut self, weight: u8) -> bool {
+        if self.is_busy || self.load + weight > MOST_LOAD {
+            return false;
+        }
+        self.weighed += weight;
+        self.is_busy = true;
+        true
+    }
+
+    /// The spot, after it has moved with the walls.
+    #[inline(always)]
+    pub fn scrolled(&self, spot: Spot) -> Spot {
+        spot.moved(0, self.scroll.cast_signed())
+    }
+
+    /// One of two frames, each shown for four passes.
+    #[inline(always)]
+    pub fn flicker(&self, first: u8) -> u8 {
+        if self.time & 4 == 0 { first } else { first + 1 }
+    }
+}
+
+/// Spawns an object, and says whether its class had a slot.
+#[inline(always)]
+pub fn spawn<K: Behaviour<Game = Cave>>(world: &mut World, state: K, at: Spot) -> bool {
+    world.spawn(state, at.x.into(), at.y.into()).is_some()
 }

@@ -1,199 +1,319 @@
-//! The steps that the engine's state machine calls, from the title to the best score.
+//! The steps that the engine's state machine calls, from the intro to the high scores.
 
-use rustrad::engine::{Choice, Game, Objects, Outcome, Session};
-use rustrad::frame::Rate;
+use rustrad::engine::{Choice, Game, MAX_PLAYERS, Objects, Outcome, Session};
 use rustrad::input::{self, Button, Key};
-use rustrad::{audio, debug, frame};
+use rustrad::interrupt::{Band, Tick};
+use rustrad::{audio, debug, frame, gfx};
 
-use crate::cards::{Card, SHIP_BONUS};
-use crate::cave::{Cave, Status};
-use crate::dust::Dust;
+use crate::cave::{Cave, Progress, Status};
+use crate::front::{Music, Scores};
+use crate::levels::{self, LEVELS};
 use crate::marks::Mark;
-use crate::motion::{self, PASS, run_down};
-use crate::panel::Figures;
-use crate::score::Score;
-use crate::ship::{Ship, Stick, any_controls};
-use crate::view::View;
-use crate::waves::Director;
+use crate::panel::Window;
+use crate::ship::Ship;
+use crate::spot::{HEIGHT, run_down};
+use crate::stick::{self, Device, Hands, Stick, USES_MOUSE};
+use crate::view::{self, LINE_PITCH, View};
 use crate::{hits, sounds};
 
 /// From fire to play. It is fixed, so that a replay holds however fast the code is.
-const READY_FRAMES: u8 = 80;
+const LAUNCH_FRAMES: u16 = 10;
+/// The line of a level at which its demo ends.
+const DEMO_LINES: u16 = 1500;
 
 pub struct Shrapnel {
-    objects: Objects<Cave>,
-    director: Director,
-    dust: Dust,
-    view: View,
-    figures: Figures,
+    pub view: View,
+    pub objects: Objects<Cave>,
+    pub hands: Hands,
+    pub music: Music,
+    pub players: u8,
+    pub scores: Scores,
+    progress: [Progress; MAX_PLAYERS as usize],
+    demo_level: u8,
 }
 
 impl Shrapnel {
+    #[inline(always)]
     pub fn new() -> Shrapnel {
         Shrapnel {
-            objects: Objects::new(Cave::new()),
-            director: Director::new(),
-            dust: Dust::new(),
             view: View::new(),
-            figures: Figures {
-                score: Score::ZERO,
-                best: Score(*b"005000"),
-                ships: Self::LIVES,
-            },
+            objects: Objects::new(Cave::new()),
+            hands: Hands::NEW,
+            music: Music::Both,
+            players: 1,
+            scores: Scores::NEW,
+            progress: [Progress::NEW; MAX_PLAYERS as usize],
+            demo_level: 0,
         }
     }
 
+    /// Waits a frame, and says whether fire was pressed in it.
+    #[cold]
     #[inline(never)]
-    fn show(&mut self, session: &mut Session, card: Card) {
-        self.view.show(session, &self.figures, card);
+    pub fn fire_pressed(&mut self, session: &mut Session) -> bool {
+        session.next_frame();
+        self.hands.menu_pad().pressed(Button::Fire)
     }
 
+    /// Waits for some frames, and says whether fire cut that short.
+    #[cold]
+    #[inline(never)]
+    pub fn linger(&mut self, session: &mut Session, frames: u8) -> bool {
+        (0..frames).any(|_| self.fire_pressed(session))
+    }
+
+    /// Writes PLAYER and whose turn it is, if there is a choice.
+    #[cold]
+    #[inline(never)]
+    pub fn name_player(&mut self, session: &Session, y: u8) {
+        if session.players() > 1 {
+            self.say_numbered(y, b"PLAYER  ", session.player());
+        }
+    }
+
+    /// Writes a word of 8 places, and in the last a number that counts from 0.
+    #[cold]
+    #[inline(never)]
+    fn say_numbered(&mut self, y: u8, word: &[u8; 8], number: u8) {
+        self.view.say(y, word);
+        self.view.write(82, y, &[b'1' + number]);
+    }
+
+    #[cold]
+    #[inline(never)]
     fn pause(&mut self, session: &mut Session) {
-        audio::stop_all();
-        self.show(session, Card::Paused);
-        while !fire_pressed(session) {
+        audio::stop_music();
+        self.view.panel.set(Window::Ships, b"PAUSED");
+        self.view.light(true);
+        while !self.fire_pressed(session) && !input::pressed(Key::P) {
             if input::pressed(Key::Esc) {
                 self.objects.status = Status::GivenUp;
                 break;
             }
         }
-        self.show(session, Card::Empty);
-        session.next_frame();
+        self.view.panel.set_ships(session.lives());
+        self.music.play(self.objects.level);
+        input::take_mouse_steps();
+    }
+
+    #[inline(always)]
+    fn saved_progress(&mut self, session: &Session) -> &mut Progress {
+        &mut self.progress[usize::from(session.player() % MAX_PLAYERS)]
+    }
+
+    /// Keeps what the player has for their next turn, and says how this one ended.
+    #[cold]
+    #[inline(never)]
+    fn end_turn(&mut self, session: &Session) -> Outcome {
+        USES_MOUSE.set(false);
+        view::flash(false);
+        let cave = &mut **self.objects;
+        let outcome = match cave.status {
+            Status::ShipLost => {
+                cave.progress.power = cave.progress.power.saturating_sub(1);
+                Outcome::LifeLost
+            }
+            Status::GuardianDead => {
+                cave.progress.checkpoint = 0;
+                Outcome::LevelComplete
+            }
+            _ => Outcome::GameOver,
+        };
+        self.keep_progress(session);
+        outcome
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn keep_progress(&mut self, session: &Session) {
+        *self.saved_progress(session) = self.objects.progress;
+        self.view.panel.set_score(self.objects.progress.score);
     }
 }
 
 impl Game for Shrapnel {
-    const LEVELS: u8 = 1;
-    const RATE: Rate = motion::RATE;
+    const LEVELS: u8 = LEVELS.len() as u8;
+    const LIVES: u8 = 4;
+    const SYNC: Band = Band::Line190;
+
+    #[inline(always)]
+    fn interrupt(tick: Tick) {
+        gfx::tick(tick);
+        stick::scan(tick);
+        audio::tick(tick);
+    }
+
+    fn intro(&mut self, session: &mut Session) {
+        self.load_scores();
+        self.tell_story(session);
+    }
 
     fn front_end(&mut self, session: &mut Session) -> Choice {
-        self.show(session, Card::Title);
-        debug::mark(Mark::Title as u8);
-        sounds::theme_tune();
-        sounds::theme_bass();
-        while !fire_pressed(session) {}
-        audio::stop_all();
-        Choice::Play { players: 1 }
+        self.title(session)
     }
 
     fn new_game(&mut self, _: &mut Session) {
-        (self.figures.score, self.figures.ships) = (Score::ZERO, Self::LIVES);
+        self.progress.fill(Progress::NEW);
     }
 
+    #[cold]
+    #[inline(never)]
     fn start_level(&mut self, session: &mut Session) {
-        let start = frame::count();
-        self.show(session, Card::GetReady);
-        wait_until(session, start, READY_FRAMES - 16);
-        self.show(session, Card::Empty);
+        let mut level = session.level();
+        let mut progress = *self.saved_progress(session);
+        if session.is_demo() {
+            level = self.demo_level;
+            self.demo_level = (level + 1) % Self::LEVELS;
+            progress.power = level.min(2);
+        }
+        audio::stop_music();
+        self.view.set_scene(level, progress.checkpoint, false);
         self.objects.clear();
-        **self.objects = Cave::new();
-        self.director = Director::new();
-        Ship::launch(&mut self.objects, false);
-        wait_until(session, start, READY_FRAMES);
-        debug::mark(Mark::Play as u8);
+        let cave = &mut **self.objects;
+        cave.lane.start(&self.view.course);
+        (cave.level, cave.progress, cave.status) = (level, progress, Status::Flying);
+        (cave.time, cave.flash, cave.scroll, cave.squads) = (0, 0, 0, [0; 8]);
+        (cave.load, cave.weighed, cave.last_squad) = (0, 0, 0);
+        cave.random = rustrad::engine::Random::new(0x5A17);
+        Ship::launch(&mut self.objects);
+        self.view.put_objects(&self.objects);
+        self.view.reel.show();
+
+        self.view.panel.set_score(progress.score);
+        self.view.panel.set_ships(session.lives());
+        const TOP: u8 = 40;
+        self.name_player(session, TOP);
+        self.say_numbered(TOP + 2 * LINE_PITCH, b"LEVEL   ", level);
+        let name = LEVELS[usize::from(level % 4)].name;
+        self.view.say(TOP + 3 * LINE_PITCH, name);
+        if session.is_demo() {
+            self.view.panel.set(Window::Ships, b" DEMO ");
+        }
+        self.view.light(true);
+        // What was pressed in the dark does not count.
+        session.next_frame();
+        debug::mark(Mark::Ready as u8);
+        self.linger(session, 150);
+
+        let start = frame::count();
+        for line in [0, 2, 3] {
+            self.view.wipe(TOP + line * LINE_PITCH);
+        }
+        while frame::count().wrapping_sub(start) < LAUNCH_FRAMES {
+            session.next_frame();
+        }
+        self.music.play(level);
+        USES_MOUSE.set(self.hands.device == Device::Mouse);
+        input::take_mouse_steps();
+        debug::mark(if session.is_demo() {
+            Mark::Demo
+        } else {
+            Mark::Play
+        } as u8);
     }
 
+    /// The beam has just left the playfield, and this must be done before it is back.
+    #[inline(always)]
+    fn present(&mut self) {
+        self.view.reel.show();
+        if self.objects.flash != 0 {
+            run_down(&mut self.objects.flash);
+            view::flash(self.objects.flash != 0);
+        }
+    }
+
+    #[inline(always)]
     fn input(&mut self, session: &mut Session) {
-        self.view.present(self.objects.flash != 0);
-        if input::pressed(Key::Esc) {
+        if session.is_demo() {
+            self.objects.stick = Stick::of_demo(&self.objects);
+            if self.view.course.seen() == DEMO_LINES || input::any_pressed().is_some() {
+                self.objects.status = Status::GivenUp;
+            }
+            return;
+        }
+        if self.hands.wants_pause() {
             self.pause(session);
         }
-        self.objects.stick = Stick::read();
+        self.objects.stick = self.hands.stick();
     }
 
-    fn scroll(&mut self) {
-        self.dust.fall();
-    }
-
+    #[inline(always)]
     fn control(&mut self) {
-        self.objects.time = self.objects.time.wrapping_add(PASS);
-        run_down(&mut self.objects.flash);
-        self.director.update(&mut self.objects);
+        self.objects.begin_pass();
         self.objects.update();
+        if !self.objects.is_busy
+            && let Some(cue) = self.view.course.next_cue()
+        {
+            levels::bring_on(&mut self.objects, cue);
+            self.objects.is_busy = true;
+            if core::mem::take(&mut self.objects.at_checkpoint) {
+                let passed = u16::from(HEIGHT) + u16::from(cue.lines_seen);
+                self.objects.progress.checkpoint = self.view.course.seen() - passed;
+                sounds::checkpoint();
+                debug::mark(Mark::Checkpoint as u8);
+            }
+        }
     }
 
+    #[inline(always)]
     fn collide(&mut self) {
-        hits::resolve(&mut self.objects, &mut self.director);
+        hits::resolve(&mut self.objects, &self.view.course);
     }
 
+    #[inline(always)]
     fn display(&mut self) {
-        self.view.draw(&self.objects, &self.dust, &self.figures);
+        let view = &mut self.view;
+        if self.objects.scroll != 0 {
+            view.reel.climb(&mut view.course);
+        }
+        view.put_objects(&self.objects);
+        if self.objects.has_time_to_spare() {
+            view.panel
+                .follow(&mut view.reel, self.objects.progress.score);
+        }
     }
 
+    /// The walls move in `display`, when the beam allows. The lane leads them, for the objects' sake.
+    #[inline(always)]
+    fn scroll(&mut self) {
+        let course = &self.view.course;
+        self.objects.scroll = u8::from(course.seen() < course.lines());
+        if self.objects.scroll != 0 {
+            self.objects.lane.climb(course);
+        }
+    }
+
+    #[inline(always)]
     fn outcome(&mut self, session: &mut Session) -> Outcome {
-        if self.objects.score.ten_thousands() != self.figures.score.ten_thousands() {
+        let progress = &mut self.objects.progress;
+        if progress.score >= progress.next_ship
+            && progress.next_ship < u16::MAX - Progress::SHIP_EVERY
+        {
+            progress.next_ship += Progress::SHIP_EVERY;
             session.add_life();
+            self.view.panel.set_ships(session.lives());
             sounds::extra_ship();
         }
-        let outcome = match self.objects.status {
-            Status::Flying => Outcome::Continue,
-            Status::ShipLost if session.take_life() => {
-                self.objects.status = Status::Flying;
-                Ship::launch(&mut self.objects, true);
-                Outcome::Continue
-            }
-            Status::ShipLost | Status::GivenUp => Outcome::GameOver,
-            Status::WardenDead => Outcome::LevelComplete,
-        };
-        (self.figures.score, self.figures.ships) = (self.objects.score, session.lives());
-        outcome
+        if self.objects.status == Status::Flying {
+            Outcome::Continue
+        } else {
+            self.end_turn(session)
+        }
+    }
+
+    fn level_complete(&mut self, session: &mut Session) {
+        self.praise(session);
     }
 
     fn game_complete(&mut self, session: &mut Session) {
-        sounds::victory_tune();
-        sounds::victory_bass();
-        self.show(session, Card::LevelComplete);
-        debug::mark(Mark::LevelComplete as u8);
-        session.wait_frames(130);
-        while self.figures.ships != 0 {
-            self.figures.ships -= 1;
-            self.figures.score.add(SHIP_BONUS);
-            self.show(session, Card::LevelComplete);
-            sounds::tally();
-            session.wait_frames(12);
-        }
-        linger(session);
+        self.reward(session);
     }
 
     fn game_over(&mut self, session: &mut Session) {
-        audio::stop_all();
-        sounds::defeat_tune();
-        sounds::defeat_bass();
-        self.show(session, Card::GameOver);
-        debug::mark(Mark::GameOver as u8);
-        linger(session);
+        self.mourn(session);
     }
 
     fn high_score(&mut self, session: &mut Session) {
-        let score = self.figures.score;
-        if score > self.figures.best {
-            self.figures.best = score;
-            self.show(session, Card::NewBest);
-            debug::mark(Mark::NewBest as u8);
-            sounds::extra_ship();
-            linger(session);
-        }
-    }
-}
-
-/// Waits a frame, and says whether fire was pressed in it.
-fn fire_pressed(session: &mut Session) -> bool {
-    session.next_frame();
-    any_controls().pressed(Button::Fire)
-}
-
-/// Leaves a card up for four seconds. Fire cuts that short, but not at once, since it was being hammered.
-fn linger(session: &mut Session) {
-    session.wait_frames(75);
-    for _ in 0..125u8 {
-        if fire_pressed(session) {
-            break;
-        }
-    }
-}
-
-fn wait_until(session: &mut Session, start: u16, frames: u8) {
-    while frame::count().wrapping_sub(start) < frames.into() {
-        session.next_frame();
+        self.take_score(session);
     }
 }

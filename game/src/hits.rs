@@ -1,68 +1,65 @@
 //! What happens when two things touch.
 
-use rustrad::debug;
-use rustrad::engine::{Flag, Handle, Objects};
+use rustrad::engine::{Handle, Objects};
 
-use crate::cave::{Bullets, Cave, Enemies, Hero, World};
-use crate::enemies::{Blast, Gem, Warden};
-use crate::marks::Mark;
+use crate::cave::{Bullets, Cave, Foes, Hazards, Hero, World};
+use crate::foes::{Blast, Prize};
+use crate::levels::Course;
 use crate::ship::Ship;
 use crate::sounds;
-use crate::waves::Director;
 
-/// How far a hit pushes back an enemy that survives it.
-const RECOIL: i16 = 3;
-
-pub fn resolve(objects: &mut Objects<Cave>, director: &mut Director) {
-    objects.collide(Bullets, Enemies, |world, bullet, enemy| {
-        if world.targets[enemy.slot()].strength != 0 {
-            world.delete(bullet);
-            strike(world, enemy, director);
+#[inline(always)]
+pub fn resolve(objects: &mut Objects<Cave>, course: &Course) {
+    if objects.is_for_bullets() {
+        return objects.collide(Bullets, Foes, strike);
+    }
+    objects.collide(Hero, Foes, |world, ship, foe| {
+        match world.downcast::<Prize>(foe) {
+            Some(prize) => Prize::take(world, prize),
+            None => harm(world, ship),
         }
     });
-    objects.collide(Hero, Enemies, touch);
+    objects.collide(Hero, Hazards, |world, ship, _| harm(world, ship));
+    if is_in_wall(objects, course) {
+        objects.for_each(Hero, |world, ship| Ship::wreck(&mut world[ship]));
+    }
 }
 
-fn strike(world: &mut World, enemy: Handle, director: &mut Director) {
-    let warden = world.downcast::<Warden>(enemy);
-    if warden.is_some_and(|warden| !world[warden].state.is_eye_open()) {
-        return sounds::ricochet();
-    }
-    let target = &mut world.targets[enemy.slot()];
-    target.strength -= 1;
-    let target = *target;
-    if target.strength != 0 {
-        sounds::dent();
-        world[enemy].y -= RECOIL;
-        if warden.is_some() {
-            world.flash = 4;
-        }
+#[inline(never)]
+fn strike(world: &mut World, bullet: Handle, foe: Handle) {
+    let harm = world.progress.power + 1;
+    let target = &mut world.targets[foe.slot()];
+    if target.strength == 0 {
         return;
     }
-    world.score.add(target.prize);
+    target.strength = target.strength.saturating_sub(harm);
+    let target = *target;
+    world.delete(bullet);
+    if target.strength != 0 {
+        return sounds::dent();
+    }
+    world.progress.earn(target.worth);
+    let left = &mut world.squads[usize::from(target.squad % 8)];
+    let leaves_gem = *left == 1;
+    *left = left.saturating_sub(1);
+    world.replace(foe, Blast::new(leaves_gem));
     sounds::explosion();
-    match warden {
-        Some(warden) => Warden::kill(&mut world[warden]),
-        None => {
-            let earns_gem = target.squad.is_some_and(|squad| director.count_kill(squad));
-            world.replace(enemy, Blast::new(earns_gem));
-        }
+}
+
+#[inline(never)]
+pub fn harm(world: &mut World, ship: Handle) {
+    if world.shield == 0 {
+        Ship::wreck(&mut world[ship]);
     }
 }
 
-fn touch(world: &mut World, hero: Handle, enemy: Handle) {
-    if world.downcast::<Gem>(enemy).is_some() {
-        world.delete(enemy);
-        world.score.add(Gem::PRIZE);
-        sounds::gem();
-        debug::mark(Mark::GemTaken as u8);
-    } else if world
-        .downcast::<Ship>(hero)
-        .is_some_and(|ship| !world[ship].state.is_shielded())
-    {
-        world[hero].set(Flag::Dying, true);
-        world.flash = 10;
-        sounds::wreck();
-        debug::mark(Mark::ShipLost as u8);
+/// No shield helps against rock. The wings may scrape it, but not the hull.
+#[inline(always)]
+fn is_in_wall(world: &World, course: &Course) -> bool {
+    let ship = world.ship;
+    if world.lane.at(ship.y).holds(ship.x, 9) {
+        return false;
     }
+    let (left, right) = course.gap((course.seen() - u16::from(ship.y + 10)) / 8);
+    ship.x + 3 < left as u8 || ship.x + 6 > right as u8
 }

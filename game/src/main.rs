@@ -1,24 +1,24 @@
-//! Shrapnel: fly up the cave, and shoot what comes down it.
+//! Shrapnel: fly up the caves, and shoot what comes down them.
 
 #![no_std]
 #![no_main]
 #![forbid(unsafe_code)]
 
 mod art;
-mod cards;
 mod cave;
-mod dust;
-mod enemies;
 mod flow;
+mod foes;
+mod front;
 mod hits;
+mod lane;
+mod levels;
 mod marks;
-mod motion;
 mod panel;
-mod score;
 mod ship;
 mod sounds;
+mod spot;
+mod stick;
 mod view;
-mod waves;
 
 #[rustrad::entry]
 fn main() -> ! {

@@ -3,16 +3,22 @@
 /// The id of a debug mark.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
-    /// The title is on the screen, and stays still until fire is pressed.
+    /// The title is on the screen.
     Title = 1,
     /// The ship starts to fly.
     Play,
+    Intro,
+    /// A level's name is on the screen, and fire starts it.
+    Ready,
+    Checkpoint,
+    Guardian,
     ShipLost,
-    GemTaken,
-    WardenAppears,
     LevelComplete,
+    Reward,
     GameOver,
-    NewBest,
-    /// This pass drew all 14 objects.
-    Crowded,
+    NameEntry,
+    Scores,
+    Demo,
+    PrizeTaken,
+    MineBurst,
 }

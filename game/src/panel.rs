@@ -1,63 +1,96 @@
-//! The panel under the cave.
+//! The panel under the cave. A letter takes 500 NOPs, so in play it catches up one at a time.
 
-use rustrad::gfx::{Canvas, Mode0};
+use rustrad::gfx::{Digits, Reel};
 
-use crate::art;
-use crate::motion::BOTTOM;
-use crate::score::{DIGITS, Score};
+use crate::art::{self, Narrow};
 
-const LINE: i16 = BOTTOM + 11;
-const SCORE_X: u8 = 14;
-const SHIPS_X: u8 = 64;
-const BEST_X: u8 = 110;
-const SHIP_WIDTH: u8 = 8;
-const MOST_SHIPS_SHOWN: u8 = 4;
+const LINE: i16 = 11;
+const CELLS: usize = 6;
 
-/// What the panel tells.
+/// One of its three windows.
 #[derive(Clone, Copy)]
-pub struct Figures {
-    pub score: Score,
-    pub best: Score,
-    /// Counting the one in flight.
-    pub ships: u8,
+pub enum Window {
+    Score,
+    Ships,
+    Best,
 }
 
-/// What one screen's panel now shows, so that only what changes is drawn.
-#[derive(Clone, Copy)]
-pub struct Panel(Figures);
+pub struct Panel {
+    wanted: [[u8; CELLS]; 3],
+    shown: [[u8; CELLS]; 3],
+    /// The score that `wanted` has.
+    score: u16,
+    is_behind: bool,
+}
+
+/// A score, from its tens.
+#[inline(never)]
+pub fn digits(tens: u16) -> [u8; CELLS] {
+    let mut digits = [b'0'; CELLS];
+    digits[..CELLS - 1].copy_from_slice(Digits::<{ CELLS - 1 }>::new(tens).as_ref());
+    digits
+}
 
 impl Panel {
-    /// The panel as its picture has it.
-    pub const BLANK: Panel = Panel(Figures {
-        score: Score([b' '; DIGITS]),
-        best: Score([b' '; DIGITS]),
-        ships: 0,
-    });
+    pub const BLANK: Panel = Panel {
+        wanted: [[0; CELLS]; 3],
+        shown: [[0; CELLS]; 3],
+        score: 0,
+        is_behind: false,
+    };
 
-    pub fn show(&mut self, canvas: &mut Canvas<'_, Mode0>, figures: &Figures) {
-        let shown = &mut self.0;
-        show_digits(canvas, SCORE_X, &mut shown.score, &figures.score);
-        show_digits(canvas, BEST_X, &mut shown.best, &figures.best);
+    #[inline(never)]
+    pub fn set(&mut self, window: Window, text: &[u8; CELLS]) {
+        self.wanted[window as usize] = *text;
+        self.is_behind = true;
+    }
 
-        let x = |ship: u8| i16::from(SHIPS_X + ship * SHIP_WIDTH);
-        let ships = figures.ships.min(MOST_SHIPS_SHOWN);
-        while shown.ships < ships {
-            canvas.draw(&art::LIFE, x(shown.ships), LINE);
-            shown.ships += 1;
+    #[inline(never)]
+    pub fn set_score(&mut self, tens: u16) {
+        self.score = tens;
+        self.set(Window::Score, &digits(tens));
+    }
+
+    #[inline(never)]
+    pub fn set_ships(&mut self, ships: u8) {
+        for (nth, cell) in (0..).zip(&mut self.wanted[Window::Ships as usize]) {
+            *cell = if nth < ships { art::SHIP_SIGN } else { b' ' };
         }
-        while shown.ships > ships {
-            shown.ships -= 1;
-            canvas.fill(x(shown.ships), LINE, SHIP_WIDTH.into(), 8, art::BACKDROP);
+        self.is_behind = true;
+    }
+
+    /// Does one step towards showing this score.
+    #[inline(always)]
+    pub fn follow(&mut self, reel: &mut Reel<Narrow>, score: u16) {
+        if self.is_behind {
+            self.draw_one(reel);
+        } else if score != self.score {
+            self.set_score(score);
         }
     }
-}
 
-fn show_digits(canvas: &mut Canvas<'_, Mode0>, mut x: u8, shown: &mut Score, score: &Score) {
-    for (shown, &digit) in shown.0.iter_mut().zip(&score.0) {
-        if *shown != digit {
-            *shown = digit;
-            canvas.write(&art::FONT, x.into(), LINE, core::slice::from_ref(shown));
+    #[inline(never)]
+    pub fn catch_up(&mut self, reel: &mut Reel<Narrow>) {
+        while self.is_behind {
+            self.draw_one(reel);
         }
-        x += art::LETTER_WIDTH;
+    }
+
+    #[inline(never)]
+    fn draw_one(&mut self, reel: &mut Reel<Narrow>) {
+        static PLACES: [u8; 3 * CELLS] = [
+            4, 10, 16, 22, 28, 34, 46, 52, 58, 64, 70, 76, 88, 94, 100, 106, 112, 118,
+        ];
+        let (wanted, shown) = (self.wanted.as_flattened(), self.shown.as_flattened_mut());
+        match (0..PLACES.len() as u8)
+            .find(|&nth| wanted[usize::from(nth)] != shown[usize::from(nth)])
+        {
+            Some(nth) => {
+                let nth = usize::from(nth);
+                shown[nth] = wanted[nth];
+                (reel.panel()).write(&art::FONT, PLACES[nth].into(), LINE, &wanted[nth..=nth]);
+            }
+            None => self.is_behind = false,
+        }
     }
 }

@@ -1,118 +1,107 @@
 //! The player's ship and its bullets.
 
+use rustrad::debug;
 use rustrad::engine::{Behaviour, Collider, Flag, Object};
-use rustrad::input::{Button, Controls, Pad};
 
-use crate::cave::{Cave, Status, World};
-use crate::motion::{BOTTOM, LEFT, PASS, RIGHT, per_pass, run_down};
+use crate::cave::{Cave, Status, World, spawn};
+use crate::marks::Mark;
+use crate::spot::{HEIGHT, Placed, Spot, WIDTH, run_down};
+use crate::stick::Stick;
 use crate::{art, sounds};
 
-const WIDTH: i16 = 10;
-const HEIGHT: i16 = 16;
-/// High enough to fetch a gem, and low enough to see what is coming.
-const CEILING: i16 = 40;
-const START_X: i16 = 76;
+pub const START: Spot = Spot { x: 60, y: 148 };
+/// High enough to fetch a prize, and low enough to see what is coming.
+const CEILING: u8 = 48;
+const FLOOR: u8 = HEIGHT - 16;
+const RELOAD_TIME: u8 = 7;
+const WRECK_TIME: u8 = 80;
 
-const SHIELD_TIME: u8 = 120;
-const WRECK_TIME: u8 = 70;
-/// Holding fire shoots this often. Tapping it is quicker.
-const RELOAD_TIME: u8 = 12;
-
-/// What the player asks of the ship.
-#[derive(Clone, Copy, Default)]
-pub struct Stick {
-    dx: i8,
-    dy: i8,
-    fire_held: bool,
-    fire_pressed: bool,
-}
-
-impl Stick {
-    pub fn read() -> Stick {
-        let pad = any_controls();
-        Stick {
-            dx: pad.dx(),
-            dy: pad.dy(),
-            fire_held: pad.held(Button::Fire),
-            fire_pressed: pad.pressed(Button::Fire),
-        }
-    }
-}
-
-/// All of the controls work at once, so there is nothing to choose.
-pub fn any_controls() -> Pad {
-    Controls::KEYS.read() | Controls::CURSORS.read() | Controls::JOYSTICK.read()
-}
+/// In pairs of frames. It blinks more slowly as it fades.
+const SHIELD_FADES: u8 = 50;
+pub const SHIELD_TIME: u8 = 250;
+pub const MOST_POWER: u8 = 2;
 
 #[derive(Clone, Copy)]
 pub struct Ship {
-    /// The time left in which nothing can harm it.
-    shield: u8,
     reload: u8,
     /// The time since it was hit.
     wrecked: u8,
 }
 
 impl Ship {
-    pub fn launch(world: &mut World, shielded: bool) {
-        let shield = if shielded { SHIELD_TIME } else { 0 };
-        world.spawn(
-            Ship {
-                shield,
-                reload: RELOAD_TIME,
-                wrecked: 0,
-            },
-            START_X,
-            BOTTOM - HEIGHT - 8,
-        );
-    }
-
-    pub fn is_shielded(&self) -> bool {
-        self.shield != 0
-    }
-
-    fn fly(me: &mut Object<Ship>, world: &mut World) {
-        let Stick {
-            dx,
-            dy,
-            fire_held,
-            fire_pressed,
-        } = world.stick;
-        me.x = (me.x + per_pass(dx.into())).clamp(LEFT, RIGHT - WIDTH);
-        me.y = (me.y + per_pass(2 * i16::from(dy))).clamp(CEILING, BOTTOM - HEIGHT);
-        (world.ship_x, world.ship_y) = (me.x, me.y);
-        me.frame = match dx {
-            0 => art::flicker(art::SHIP, world.time),
-            ..0 => u16::from(art::SHIP + 2),
-            _ => u16::from(art::SHIP + 3),
+    pub fn launch(world: &mut World) {
+        let ship = Ship {
+            reload: RELOAD_TIME,
+            wrecked: 0,
         };
-        run_down(&mut me.state.shield);
-        me.set(Flag::Hidden, me.state.shield & 12 == 12);
+        (world.ship, world.shield) = (START, 0);
+        spawn(world, ship, START);
+    }
 
-        let loaded = run_down(&mut me.state.reload);
-        if (fire_pressed || fire_held && loaded)
-            && world.spawn(Bullet, me.x + 4, me.y - 2).is_some()
-        {
+    #[cold]
+    #[inline(never)]
+    pub fn wreck(ship: &mut Object) {
+        if ship.is(Flag::Dying) {
+            return;
+        }
+        ship.set(Flag::Dying, true);
+        sounds::wreck();
+        debug::mark(Mark::ShipLost as u8);
+    }
+
+    #[inline(always)]
+    fn fly(me: &mut Object<Ship>, world: &mut World) {
+        let Stick { dx, dy, fire } = world.stick;
+        let mut at = me.spot().moved(dx, 2 * dy);
+        if at.x > WIDTH - 10 {
+            at.x = me.spot().x;
+        }
+        at.y = at.y.clamp(CEILING, FLOOR);
+        me.go_to(at);
+        world.ship = at;
+
+        let pose = match dx {
+            0 => world.time & 2,
+            ..0 => 4,
+            _ => 6,
+        };
+        me.show(art::SHIP + pose + at.x % 2);
+        if world.shield != 0 {
+            world.shield -= world.time & 1;
+            let blink = if world.shield < SHIELD_FADES { 12 } else { 3 };
+            me.set(Flag::Hidden, world.shield != 0 && world.time & blink == 0);
+        }
+
+        let is_ready = run_down(&mut me.state.reload) && !world.is_busy;
+        if is_ready && fire && spawn(world, Bullet, at.moved(2, -4)) {
             me.state.reload = RELOAD_TIME;
+            world.is_busy = true;
             sounds::shot();
         }
     }
 
+    #[cold]
+    #[inline(never)]
     fn burn(me: &mut Object<Ship>, world: &mut World) {
         let time = me.state.wrecked;
-        me.state.wrecked += PASS;
-        me.frame = u16::from(art::BLAST + (time >> 3).min(4));
-        me.set(Flag::Hidden, time >= 5 << 3);
-        if time >= WRECK_TIME && world.status == Status::Flying {
+        me.state.wrecked = time.wrapping_add(1);
+        me.show(art::BLAST + (time / 8).min(4));
+        me.set(Flag::Hidden, time >= 5 * 8);
+        if time == 0 {
+            world.flash = 10;
+        } else if time == WRECK_TIME {
             world.status = Status::ShipLost;
-            me.delete();
         }
     }
 }
 
 impl Behaviour for Ship {
     // Only the hull counts, so that a near miss is a miss.
-    const COLLIDER: Collider = Collider::rect(3, 3, 3, 10);
+    const COLLIDER: Collider = Collider::rect(3, 3, 3, 9);
+
+    fn init(me: &mut Object<Self>, _: &mut Cave) {
+        me.show(art::SHIP);
+    }
 
     fn update(me: &mut Object<Self>, world: &mut World) {
         if me.is(Flag::Dying) {
@@ -127,16 +116,21 @@ impl Behaviour for Ship {
 pub struct Bullet;
 
 impl Behaviour for Bullet {
-    // Wider than it looks, and long enough not to jump over anything between two passes.
-    const COLLIDER: Collider = Collider::rect(-1, 0, 4, 10);
+    // Longer than it looks, to cover its flight between two tests.
+    const COLLIDER: Collider = Collider::rect(0, 0, 6, 11);
 
-    fn init(me: &mut Object<Self>, _: &mut Cave) {
-        me.frame = art::BULLET.into();
+    fn init(me: &mut Object<Self>, cave: &mut Cave) {
+        me.show(art::BULLET + cave.progress.power);
+        if !cave.lane.at(me.spot().y).holds(me.spot().x, 6) {
+            me.set(Flag::Hidden, true);
+        }
     }
 
-    fn update(me: &mut Object<Self>, _: &mut World) {
-        me.y -= per_pass(5);
-        if me.y < 0 {
+    fn update(me: &mut Object<Self>, world: &mut World) {
+        let at = me.spot().moved(0, -6);
+        me.y = at.y.into();
+        me.set(Flag::Hidden, false);
+        if at.y >= HEIGHT || !world.lane.at(at.y).holds(at.x, 6) {
             me.delete();
         }
     }

@@ -1,98 +1,145 @@
-//! The two screens: one is shown while the other is drawn.
+//! The screen: the playfield, its lights, and text on it.
 
-use rustrad::engine::{Objects, Session};
-use rustrad::gfx::{Flat, Mode0, Renderer, Screen};
+use rustrad::engine::Objects;
+use rustrad::frame;
+use rustrad::gfx::Reel;
 use rustrad::hw::{Colour, gate_array};
-use rustrad::{debug, frame};
 
-use crate::art;
-use crate::cards::Card;
-use crate::cave::{Cave, SLOTS};
-use crate::dust::{Dust, MOTES};
-use crate::marks::Mark;
-use crate::motion::{BOTTOM, LEFT, RIGHT};
-use crate::panel::{Figures, Panel};
+use crate::art::{self, Narrow};
+use crate::cave::Cave;
+use crate::foes::Guardian;
+use crate::levels::{Course, LEVELS};
+use crate::panel::Panel;
+use crate::spot::{HEIGHT, Spot, WIDTH};
+
+pub const LINE_PITCH: u8 = 12;
+
+/// The palette with `steps` taken off each of red, green and blue.
+const fn dimmed(steps: u8) -> [Colour; 16] {
+    let (mut palette, mut pen) = (art::PALETTE, 0);
+    while pen < palette.len() {
+        let [red, green, blue] = palette[pen].levels();
+        let levels = [
+            red.saturating_sub(steps),
+            green.saturating_sub(steps),
+            blue.saturating_sub(steps),
+        ];
+        palette[pen] = Colour::from_levels(levels);
+        pen += 1;
+    }
+    palette
+}
+
+static BRIGHT: [Colour; 16] = art::PALETTE;
+static DIM: [Colour; 16] = dimmed(1);
+static DARK: [Colour; 16] = dimmed(2);
 
 pub struct View {
-    screen: Screen<Mode0>,
-    renderer: Renderer<Mode0, Flat, { SLOTS + MOTES }>,
-    /// The hidden screen's panel, and the shown one's.
-    panels: [Panel; 2],
-    /// Whether the hidden screen has a finished picture.
-    is_ready: bool,
+    pub course: Course,
+    pub reel: Reel<Narrow>,
+    pub panel: Panel,
+    /// The level that `course` holds.
+    loaded: Option<u8>,
+    is_lit: bool,
 }
 
 impl View {
-    /// Starts with the lights out, so that nothing shows until the title is whole.
+    /// Starts with the lights out, so that nothing shows until the first picture is whole.
+    #[inline(always)]
     pub fn new() -> View {
         gate_array::set_border(Colour::Black);
-        gate_array::set_palette(&[Colour::Black; 16]);
+        set_palette(&DARK);
+        let mut reel = Reel::new(HEIGHT / 8, 3);
+        reel.unpack_panel(&art::PANEL);
         View {
-            screen: Screen::double(),
-            renderer: Renderer::new(Flat(art::BACKDROP)),
-            panels: [Panel::BLANK; 2],
-            is_ready: false,
+            course: Course::new(),
+            reel,
+            panel: Panel::BLANK,
+            loaded: None,
+            is_lit: false,
         }
     }
 
-    /// Draws a pass of the game on the hidden screen.
-    pub fn draw(&mut self, objects: &Objects<Cave>, dust: &Dust, figures: &Figures) {
-        let mut canvas = self.screen.canvas();
-        self.panels[0].show(&mut canvas, figures);
-        let mut canvas = canvas.window(0, BOTTOM as u8);
-        let mut sprites = self.renderer.begin(&mut canvas);
-        for mote in &dust.motes {
-            sprites.draw(
-                &art::FRAMES[usize::from(mote.frame)],
-                mote.x.into(),
-                mote.y.into(),
-            );
-        }
-        let mut count = 0;
-        for object in objects.visible() {
-            sprites.draw(&art::FRAMES[usize::from(object.frame)], object.x, object.y);
-            count += 1;
-        }
-        if count == SLOTS as u8 {
-            debug::mark(Mark::Crowded as u8);
-        }
-        self.is_ready = true;
-    }
-
-    /// Shows what was last drawn. Called as a frame begins, it keeps the pictures evenly spaced.
-    pub fn present(&mut self, flash: bool) {
-        let glow = if flash {
-            Colour::BrightWhite
-        } else {
-            art::PALETTE[usize::from(art::GLOW)]
-        };
-        gate_array::set_pen(art::GLOW, glow);
-        if core::mem::take(&mut self.is_ready) {
-            self.screen.flip();
-            self.panels.swap(0, 1);
-        }
-    }
-
-    /// Puts a card in the cave, on both screens. Neither is seen half drawn.
-    pub fn show(&mut self, session: &mut Session, figures: &Figures, card: Card) {
-        self.renderer.forget();
-        for _ in 0..2 {
-            if card == Card::Title {
-                self.screen.unpack(&art::SCENERY);
-                self.panels[0] = Panel::BLANK;
-            } else {
-                self.screen
-                    .canvas()
-                    .fill(LEFT, 0, RIGHT - LEFT, BOTTOM, art::BACKDROP);
+    /// Fades in or out.
+    #[cold]
+    #[inline(never)]
+    pub fn light(&mut self, on: bool) {
+        self.panel.catch_up(&mut self.reel);
+        if on != self.is_lit {
+            self.is_lit = on;
+            for palette in [&DIM, if on { &BRIGHT } else { &DARK }] {
+                (0..3u8).for_each(|_| frame::wait());
+                set_palette(palette);
             }
-            let mut canvas = self.screen.canvas();
-            self.panels[0].show(&mut canvas, figures);
-            card.draw(&mut canvas, figures);
-            self.is_ready = true;
-            session.next_frame();
-            self.present(false);
-            gate_array::set_palette(&art::PALETTE);
         }
-        frame::wait();
     }
+
+    /// Fades out, and draws a level from one of its lines, with the logo or without.
+    #[cold]
+    #[inline(never)]
+    pub fn set_scene(&mut self, level: u8, bottom: u16, has_logo: bool) {
+        self.light(false);
+        if self.loaded.replace(level) != Some(level) {
+            self.course.load(&LEVELS[usize::from(level % 4)].course);
+        }
+        if has_logo {
+            self.reel.unpack(&art::LOGO);
+        } else {
+            self.reel.clear();
+        }
+        self.reel.start(&mut self.course, bottom);
+    }
+
+    #[inline(never)]
+    pub fn write(&mut self, x: u8, y: u8, text: &[u8]) {
+        (self.reel.canvas()).write(&art::FONT, x.into(), y.into(), text);
+    }
+
+    /// Writes lines of up to 18 letters, each in the middle.
+    #[cold]
+    #[inline(never)]
+    pub fn say(&mut self, mut y: u8, text: &[u8]) {
+        for line in text.split(|&letter| letter == b'\n') {
+            self.write(
+                WIDTH / 2 - line.len() as u8 * (art::LETTER_WIDTH / 2),
+                y,
+                line,
+            );
+            y += LINE_PITCH;
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn wipe(&mut self, y: u8) {
+        self.say(y, &[b' '; 18]);
+    }
+
+    #[inline(never)]
+    pub fn put(&mut self, frame: u8, at: Spot) {
+        self.reel.put(&art::FRAMES[usize::from(frame)], at.x, at.y);
+    }
+
+    /// Lists every object for the next picture.
+    #[inline(never)]
+    pub fn put_objects(&mut self, objects: &Objects<Cave>) {
+        for object in objects.visible() {
+            let stamp = &art::FRAMES[usize::from(object.frame as u8)];
+            self.reel.put(stamp, object.x as u8, object.y as u8);
+        }
+        if Guardian::is_eye_shut(objects) {
+            self.put(art::LID, objects.guardian.moved(4, 8));
+        }
+    }
+}
+
+#[inline(never)]
+fn set_palette(palette: &[Colour; 16]) {
+    gate_array::set_palette(palette);
+}
+
+#[inline(always)]
+pub fn flash(on: bool) {
+    let usual = art::PALETTE[usize::from(art::FLASH_PEN)];
+    gate_array::set_pen(art::FLASH_PEN, if on { Colour::BrightWhite } else { usual });
 }

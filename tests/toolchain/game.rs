@@ -8,6 +8,8 @@ use std::{collections::HashMap, sync::LazyLock};
 /// The marks of `game/src/marks.rs`.
 const TITLE: u8 = 1;
 const PLAY: u8 = 2;
+const INTRO: u8 = 3;
+const SHIP_SLOT: usize = 25;
 
 /// The game's files, by extension.
 static GAME: LazyLock<HashMap<&str, Vec<u8>>> = LazyLock::new(|| {
@@ -21,49 +23,38 @@ static GAME: LazyLock<HashMap<&str, Vec<u8>>> = LazyLock::new(|| {
         .into()
 });
 
-/// With the joystick alone, goes from the title into play and steers left.
-/// The title must equal the harness's in every pixel.
+/// With the joystick alone, goes through the intro and the title into play, and steers left.
+/// The title must equal the harness's in every pixel, but for its spinning cube.
 fn assert_plays(mame: Mame) {
-    let title = mame.wait_for_mark(TITLE).wait(10).capture();
+    let intro = mame.wait_for_mark(INTRO).wait(5).tap(Key::FIRE);
+    let title = intro.wait_for_mark(TITLE).wait(10).capture();
     let play = title.tap(Key::FIRE).wait_for_mark(PLAY).wait(10).capture();
     let outcome = play.hold(Key::LEFT).wait(20).capture().run();
     assert!(!outcome.panicked);
 
     let image = Image::parse(&GAME["elf"]).unwrap();
     let mut cpc = Cpc::from_image(&image, Model::Cpc6128).unwrap();
-    cpc.run_until_mark(TITLE).unwrap();
-    cpc.run_frames(10).unwrap();
-    let (ours, theirs) = (
-        cpc.screen().standard_area(),
-        Picture::load_png(outcome.screenshot(0)).unwrap(),
-    );
-    assert!(
-        ours.colours()
-            .iter()
-            .any(|&colour| colour != ours.colour(0, 0))
-    );
+    cpc.set_picture(false).run_until_mark(TITLE).unwrap();
+    cpc.set_picture(true).run_frames(10).unwrap();
+    let theirs = Picture::load_png(outcome.screenshot(0)).unwrap();
     let seen = |picture: &Picture| -> Vec<u8> {
-        picture
-            .colours()
-            .iter()
-            .copied()
-            .map(rustrad_mame::as_shown)
-            .collect()
+        let parts = [picture.crop(0, 0, 768, 92), picture.crop(0, 154, 768, 118)];
+        let colours = parts.iter().flat_map(|part| part.colours().iter().copied());
+        colours.map(rustrad_mame::as_shown).collect()
     };
-    assert!(
-        seen(&ours) == seen(&theirs.standard_area()),
-        "the titles differ"
-    );
-    assert_eq!(theirs.colour(30, 100), cpc.border());
+    let ours = seen(cpc.screen());
+    assert!(ours.iter().any(|&colour| colour != ours[0]));
+    assert!(ours == seen(&theirs), "the titles differ");
 
-    // The ship has the first record, and a record starts with its x.
-    let ship = usize::from(image.symbol("OBJECTS").unwrap().address);
+    // A record has 16 bytes, and starts with its x.
+    let ship = usize::from(image.symbol("OBJECTS").unwrap().address) + 16 * SHIP_SLOT;
     let [before, after] = [1, 2].map(|capture| {
         let ram = outcome.ram(capture);
         i16::from_le_bytes([ram[ship], ram[ship + 1]])
     });
+    // A pixel a frame is full speed.
     assert!(
-        after < before - 10,
+        (18..=21).contains(&(before - after)),
         "the ship went from {before} to {after}"
     );
 }

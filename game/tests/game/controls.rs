@@ -1,63 +1,105 @@
-//! Flying and shooting.
+//! Flying and shooting, with each of the controls.
 
-use rustrad_harness::{Key, Result};
+use rustrad_harness::{Cpc, Key, Result};
 
-use crate::support::{flying, objects};
+use crate::marks::Mark;
+use crate::support::*;
+
+const JOYSTICK: [Key; 5] = [
+    Key::JoyUp,
+    Key::JoyDown,
+    Key::JoyLeft,
+    Key::JoyRight,
+    Key::JoyFire,
+];
+
+fn bullets(cpc: &Cpc) -> Vec<i16> {
+    things(cpc)[BULLETS]
+        .iter()
+        .flatten()
+        .map(|it| it.x)
+        .collect()
+}
+
+fn assert_flies(start: &Cpc, [up, down, left, right, fire]: [Key; 5]) -> Result<()> {
+    assert_eq!(ship(start), (60, 148));
+    for (key, place) in [
+        (up, (60, 108)),
+        (down, (60, 160)),
+        (left, (40, 148)),
+        (right, (80, 148)),
+    ] {
+        let mut cpc = start.clone();
+        cpc.hold(key).run_frames(20)?;
+        cpc.release(key).run_frames(3)?;
+        assert_eq!(ship(&cpc), place, "{key}");
+    }
+    let mut cpc = start.clone();
+    cpc.hold(fire).run_frames(30)?;
+    assert_eq!(bullets(&cpc), [62; 3], "{fire}");
+    Ok(())
+}
 
 #[test]
-fn each_set_of_controls_flies_the_ship_to_each_edge_and_fires() -> Result<()> {
-    for [up, down, left, right, fire] in [
-        [Key::Q, Key::A, Key::O, Key::P, Key::Space],
-        [Key::Up, Key::Down, Key::Left, Key::Right, Key::Space],
-        [
-            Key::JoyUp,
-            Key::JoyDown,
-            Key::JoyLeft,
-            Key::JoyRight,
-            Key::JoyFire,
-        ],
-    ] {
-        let start = flying(fire)?;
-        assert_eq!(objects(&start)[0], Some((76, 152)));
-        for (key, edge) in [
-            (up, (76, 40)),
-            (down, (76, 160)),
-            (left, (24, 152)),
-            (right, (126, 152)),
-        ] {
-            let mut cpc = start.clone();
-            cpc.hold(key).run_frames(64)?;
-            assert_eq!(objects(&cpc)[0], Some(edge), "{key}");
-        }
-        let mut cpc = start.clone();
-        cpc.hold(fire).run_frames(42)?;
-        let columns: Vec<i16> = objects(&cpc)[1..4]
-            .iter()
-            .flatten()
-            .map(|bullet| bullet.0)
-            .collect();
-        assert_eq!(columns, [80; 3], "{fire}");
+fn whichever_of_the_keys_and_the_joystick_starts_the_game_flies_the_ship() -> Result<()> {
+    let title = at_title()?;
+    let keys = [Key::Q, Key::A, Key::O, Key::P, Key::Space];
+    for (own, other) in [(keys, JOYSTICK), (JOYSTICK, keys)] {
+        let mut cpc = take_off(title.clone(), own[4])?;
+        assert_flies(&cpc, own)?;
+        cpc.hold(other[0]).hold(other[4]).run_frames(20)?;
+        assert_eq!((ship(&cpc), bullets(&cpc)), ((60, 148), vec![]));
     }
     Ok(())
 }
 
 #[test]
-fn the_game_is_silent_until_the_ship_fires() -> Result<()> {
-    let mut cpc = flying(Key::Space)?;
-    cpc.record_sound(22_050);
-    let mut swing = |key: Option<Key>| -> Result<i32> {
-        key.map(|key| cpc.hold(key));
-        cpc.run_frames(20)?;
-        let left: Vec<i32> = cpc
-            .take_sound()
-            .samples()
-            .iter()
-            .step_by(2)
-            .map(|&level| level.into())
-            .collect();
-        Ok(left.iter().max().unwrap() - left.iter().min().unwrap())
-    };
-    assert_eq!(swing(None)?, 0);
-    assert!(swing(Some(Key::Space))? > 1000);
+fn keys_can_be_defined() -> Result<()> {
+    let mut cpc = at_title()?;
+    tap(&mut cpc, &[Key::Up, Key::Up, Key::Up, Key::Space])?;
+    cpc.run_frames(40)?;
+    // Esc leaves a key as it was.
+    tap(&mut cpc, &[Key::W, Key::S, Key::Esc, Key::D, Key::Return])?;
+    assert_frame(&cpc, "keys");
+    skip_past(&mut cpc, Mark::Title, 5)?;
+    tap(&mut cpc, &[Key::S, Key::S, Key::S])?;
+    let cpc = take_off(cpc, Key::Return)?;
+    assert_flies(&cpc, [Key::W, Key::S, Key::O, Key::D, Key::Return])
+}
+
+#[test]
+fn the_mouse_moves_the_ship_a_pixel_a_step() -> Result<()> {
+    let mut cpc = at_title()?;
+    tap(
+        &mut cpc,
+        &[Key::Down, Key::Down, Key::Left, Key::Up, Key::Up],
+    )?;
+    assert_eq!(text(&cpc, 68, 130, 8), "MOUSE   ");
+    let mut cpc = take_off(cpc, Key::Space)?;
+    for _ in 0..10 {
+        cpc.move_mouse(2, -1).run_frames(2)?;
+    }
+    cpc.hold(Key::JoyFire).run_frames(26)?;
+    assert_eq!((ship(&cpc), bullets(&cpc)), ((80, 128), vec![82; 3]));
+    Ok(())
+}
+
+#[test]
+fn walls_are_deadly_and_a_first_timer_survives_half_a_minute() -> Result<()> {
+    let start = take_off(at_title()?, Key::JoyFire)?;
+    for key in [Key::JoyLeft, Key::JoyRight] {
+        let mut cpc = start.clone();
+        cpc.set_picture(false).hold(key).run_frames(50)?;
+        assert_eq!(count(&cpc, Mark::ShipLost), 0);
+        cpc.run_frames(12)?;
+        assert_eq!(count(&cpc, Mark::ShipLost), 1);
+    }
+    // One who has found only the fire button, and one who has not.
+    for (keys, lost) in [(&[Key::JoyFire][..], 0), (&[], 1)] {
+        let mut cpc = start.clone();
+        keys.iter().for_each(|&key| _ = cpc.hold(key));
+        cpc.set_picture(false).run_frames(1500)?;
+        assert_eq!(count(&cpc, Mark::ShipLost), lost, "{keys:?}");
+    }
     Ok(())
 }

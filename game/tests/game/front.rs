@@ -1,57 +1,121 @@
-//! The title, the pause and the sums.
+//! The intro, the title's menu, the demo, the pause and taking turns.
 
-use rustrad_harness::{Config, CrtcType, Key, Model, Result};
+use rustrad_harness::{Config, Cpc, CrtcType, Key, Model, Result};
 
-use crate::marks::Mark::{GameOver, Play, Title};
-use crate::score::{Points, Score};
-use crate::support::{Random, assert_frame, assert_stages, boot, count, flying, objects, panel};
+use crate::marks::Mark::*;
+use crate::support::*;
 
 #[test]
-fn the_title_stands_still_on_every_machine() -> Result<()> {
+fn the_title_is_the_same_on_every_machine_and_its_cube_spins() -> Result<()> {
+    let mut titles = Vec::new();
     for (model, crtc) in Model::ALL.into_iter().cycle().zip(CrtcType::ALL) {
-        let mut cpc = boot(Config::new(model).crtc(crtc))?;
-        cpc.run_until_mark(Title as u8)?;
-        cpc.run_frames(2)?;
-        assert_frame(&cpc, "title");
-        let title = cpc.screen().clone();
-        cpc.run(Some(60), |cpc| {
-            assert!(cpc.screen().colours() == title.colours())
-        })?;
-        assert_eq!(panel(&cpc), (0, 3, 5000));
+        let mut cpc = to_title(boot(Config::new(model).crtc(crtc))?)?;
+        let parts = |cpc: &Cpc| {
+            [(0, 92), (92, 62), (154, 118)].map(|(y, lines)| cpc.screen().crop(0, y, 768, lines))
+        };
+        let [logo, cube, menu] = parts(&cpc);
+        cpc.run_frames(6)?;
+        let later = parts(&cpc);
+        assert!(
+            logo == later[0] && cube != later[1] && menu == later[2],
+            "{crtc:?}"
+        );
+        assert_eq!(text(&cpc, 20, 112, 5), "START");
+        assert_eq!(panel(&cpc), ["000000", "", "080000"]);
+        titles.push((logo, menu));
     }
+    assert!(titles.windows(2).all(|pair| pair[0] == pair[1]));
     Ok(())
 }
 
 #[test]
-fn esc_pauses_and_then_gives_up() -> Result<()> {
-    let mut cpc = flying(Key::Space)?;
-    cpc.run_frames(120)?;
-    cpc.tap(Key::Esc)?;
-    let frozen = objects(&cpc);
-    cpc.run_frames(50)?;
-    assert_frame(&cpc, "paused");
-    assert_eq!(objects(&cpc), frozen);
-
-    cpc.tap(Key::Space)?;
-    cpc.run_frames(30)?;
-    assert_ne!(objects(&cpc), frozen);
-    for _ in 0..2 {
-        cpc.tap(Key::Esc)?;
-        cpc.run_frames(30)?;
-    }
-    cpc.run_until(|cpc| count(cpc, Title) == 2)?;
-    assert_stages(&cpc, &[Title, Play, GameOver, Title]);
+fn left_alone_it_tells_its_story_and_plays_a_demo_that_any_key_ends() -> Result<()> {
+    let mut cpc = boot(Model::Cpc464)?;
+    skip_past(&mut cpc, Intro, 380)?;
+    assert_frame(&cpc, "intro");
+    skip_past(&mut cpc, Scores, 3)?;
+    assert_frame(&cpc, "scores");
+    skip_past(&mut cpc, Demo, 700)?;
+    let [score, ships, _] = panel(&cpc);
+    assert!(score != "000000" && ships == "DEMO", "{score} {ships}");
+    tap(&mut cpc, &[Key::X])?;
+    skip_past(&mut cpc, Title, 0)?;
+    assert_stages(&cpc, &[Intro, Title, Scores, Ready, Demo, Title]);
     assert_eq!(cpc.late_frames(), 0);
     Ok(())
 }
 
 #[test]
-fn a_score_in_digits_equals_one_in_binary() {
-    let (mut random, mut score, mut expected) = (Random(1), Score::ZERO, 0);
-    for _ in 0..1500 {
-        let points = 10 * random.below(100);
-        score.add(Points::new(points as u16));
-        expected += points;
-        assert_eq!(score.0, format!("{expected:06}").as_bytes());
+fn a_pad_alone_chooses_a_tune_or_silence_and_quits() -> Result<()> {
+    let mut cpc = at_title()?;
+    tap(&mut cpc, &[Key::JoyDown; 3])?;
+    let mut heard = Vec::new();
+    for name in ["DEEP  ", "EMBERS", "OFF   "] {
+        tap(&mut cpc, &[Key::JoyFire])?;
+        assert_eq!(text(&cpc, 68, 139, 6), name);
+        // Channel A's first note, if it sounds.
+        let chip = cpc.psg_registers();
+        heard.push((chip[8] != 0).then(|| 62_500 / u32::from(chip[0])));
     }
+    // E4 and D5, in hertz.
+    assert_eq!(heard, [Some(328), Some(589), None]);
+    tap(&mut cpc, &[Key::JoyDown, Key::JoyDown, Key::JoyFire])?;
+    skip_past(&mut cpc, Scores, 3)?;
+    tap(&mut cpc, &[Key::JoyFire])?;
+    skip_past(&mut cpc, Title, 5)?;
+    tap(&mut cpc, &[Key::JoyDown, Key::JoyFire])?;
+    assert_eq!(cpc.exit_code(), Some(0));
+    Ok(())
+}
+
+#[test]
+fn esc_or_the_consoles_button_pauses_and_esc_again_gives_up() -> Result<()> {
+    let mut cpc = take_off(at_title()?, Key::JoyFire)?;
+    cpc.run_frames(120)?;
+    for (pause, resume) in [(Key::Esc, Key::JoyFire), (Key::P, Key::P)] {
+        tap(&mut cpc, &[pause])?;
+        let frozen = cpc.screen().clone();
+        cpc.run_frames(30)?;
+        assert!(*cpc.screen() == frozen);
+        assert_eq!(panel(&cpc)[1], "PAUSED");
+        tap(&mut cpc, &[resume])?;
+        cpc.run_frames(30)?;
+        assert!(*cpc.screen() != frozen);
+        assert_eq!(panel(&cpc)[1], "####");
+    }
+    tap(&mut cpc, &[Key::Esc, Key::Esc])?;
+    skip_past(&mut cpc, Title, 0)?;
+    assert_stages(&cpc, &[Intro, Title, Ready, Play, GameOver, Title]);
+    assert_eq!(cpc.late_frames(), 0);
+    Ok(())
+}
+
+#[test]
+fn two_players_take_turns_each_with_their_own_score_ships_and_checkpoint() -> Result<()> {
+    let mut cpc = at_title()?;
+    tap(&mut cpc, &[Key::JoyDown, Key::JoyRight, Key::JoyUp])?;
+    let mut cpc = take_off(cpc, Key::JoyFire)?;
+    // The first player reaches a checkpoint, and from then on both fly into the wall.
+    skip_past(cpc.hold(Key::JoyFire), Checkpoint, 30)?;
+    let score = panel(&cpc)[0].clone();
+    assert_ne!(score, "000000");
+    cpc.release(Key::JoyFire).hold(Key::JoyRight);
+    for turn in 1..8 {
+        skip_past(&mut cpc, Ready, 3)?;
+        assert_eq!(text(&cpc, 40, 40, 8), format!("PLAYER {}", turn % 2 + 1));
+        let own = if turn % 2 == 0 { &score } else { "000000" };
+        assert_eq!(panel(&cpc)[..2], [own, &"#".repeat(4 - turn / 2)]);
+        skip_past(&mut cpc, Play, 10)?;
+        // The checkpoint's beacon is the first thing that its player meets.
+        assert_eq!(things(&cpc)[HAZARDS.start].is_some(), turn % 2 == 0);
+        if turn == 6 {
+            skip_past(&mut cpc, NameEntry, 3)?;
+            tap(&mut cpc, &[Key::Return])?;
+        }
+    }
+    skip_past(&mut cpc, GameOver, 3)?;
+    assert_frame(&cpc, "game-over");
+    skip_past(&mut cpc, Title, 0)?;
+    assert_eq!((count(&cpc, ShipLost), count(&cpc, GameOver)), (8, 2));
+    Ok(())
 }

@@ -6,8 +6,7 @@ mod front;
 mod marks;
 mod pilot;
 mod replays;
-#[path = "../../src/score.rs"]
-#[allow(dead_code, reason = "only its sums are tested on the host")]
-mod score;
+mod scores;
 mod soak;
 mod support;
+mod timing;

@@ -1,87 +1,210 @@
-//! Finds `replays/complete.txt`. After a change to the level, run it with
-//! `cargo test -p shrapnel -- --ignored`.
+//! Finds `replays/complete.txt`. After a change to a level or a foe, run it with
+//! `cargo test --test game find_a_replay -- --ignored --nocapture`.
 //!
-//! It flies under the highest enemy with fire held. When it loses a ship it goes back a little,
-//! and flies at random for that stretch.
+//! It holds fire, and picks the move that looks best if everything flies straight on. When it loses
+//! a ship it goes back a little, and flies at random for that stretch.
 
-use rustrad_harness::{Change, Cpc, Key, Model, Result, Script};
+use rustrad_harness::{Change, Config, Cpc, Key, Model, Result, Script};
 
 use crate::marks::Mark;
-use crate::support::{FIRE_FRAME, Random, boot, count, objects};
+use crate::support::*;
 
-const STEP_FRAMES: u64 = 8;
-const MOVES: [Option<Key>; 5] = [
-    None,
-    Some(Key::JoyLeft),
-    Some(Key::JoyRight),
-    Some(Key::JoyDown),
-    Some(Key::JoyUp),
-];
+const STEP_FRAMES: u64 = 4;
+/// When to leave the intro, the title and the first level's name: late enough for any disc drive.
+const OPENING: [u64; 3] = [330, 430, 520];
+/// Places in `art::FRAMES`.
+const SPIKES: std::ops::Range<i16> = 44..50;
+const HARMLESS: std::ops::Range<i16> = 50..57;
+const PRIZES: std::ops::Range<i16> = 57..63;
 
-fn hunt(cpc: &Cpc) -> Option<Key> {
-    let objects = objects(cpc);
-    let (x, y) = objects[0]?;
-    let target = objects[4..]
-        .iter()
-        .flatten()
-        .min_by_key(|enemy| enemy.1)
-        .map_or(76, |enemy| enemy.0);
-    match target - x {
-        ..-4 => Some(Key::JoyLeft),
-        5.. => Some(Key::JoyRight),
-        _ => (y < 140).then_some(Key::JoyDown),
+/// Across and down: -1, 0 or 1.
+pub type Move = (i16, i16);
+
+fn keys((dx, dy): Move) -> impl Iterator<Item = Key> {
+    let across = [Some(Key::JoyLeft), None, Some(Key::JoyRight)][(dx + 1) as usize];
+    let down = [Some(Key::JoyUp), None, Some(Key::JoyDown)][(dy + 1) as usize];
+    across.into_iter().chain(down)
+}
+
+pub struct Pilot {
+    /// For each row from the bottom, the first clear pixel and the first after those.
+    gaps: Vec<(i16, i16)>,
+    first_frame: u64,
+}
+
+impl Pilot {
+    /// For a level that has just begun.
+    pub fn new(cpc: &Cpc) -> Pilot {
+        let name = ["violet", "ruins", "ice", "furnace"][count(cpc, Mark::LevelComplete)];
+        let map = std::fs::read_to_string(format!("assets/{name}.tmx")).unwrap();
+        let (_, data) = map.split_once("\"csv\">").unwrap();
+        let cells: Vec<&str> = data.split('<').next().unwrap().split(',').collect();
+        let gap = |row: &[&str]| {
+            let is_clear = |cell: &&str| cell.trim() == "0";
+            let (left, right) = (
+                row.iter().position(is_clear),
+                row.iter().rposition(is_clear),
+            );
+            (8 * left.unwrap() as i16, 8 * right.unwrap() as i16 + 8)
+        };
+        Pilot {
+            gaps: cells.chunks(16).rev().map(gap).collect(),
+            first_frame: cpc.frames(),
+        }
     }
+
+    pub fn gap(&self, frame: u64, y: i16) -> (i16, i16) {
+        let seen = (HEIGHT + (frame - self.first_frame) as usize).min(self.gaps.len() * 8);
+        self.gaps[(seen - 1 - y as usize) / 8]
+    }
+
+    /// Flies one step, by `whim` if there is one. `before` keeps the things as of the last step.
+    pub fn fly(
+        &self,
+        cpc: &mut Cpc,
+        before: &mut [Option<Thing>],
+        whim: Option<Move>,
+    ) -> Result<Move> {
+        let now = things(cpc);
+        let moves = (0..9).map(|nth| ([0, -1, 1][nth % 3], [0, 1, -1][nth / 3]));
+        let best = moves.min_by_key(|&it| self.cost(cpc.frames(), before, &now, it));
+        let chosen = whim.or(best).unwrap();
+        before.copy_from_slice(&now);
+        keys(chosen).for_each(|key| _ = cpc.hold(key));
+        cpc.run_frames(STEP_FRAMES)?;
+        keys(chosen).for_each(|key| _ = cpc.release(key));
+        Ok(chosen)
+    }
+
+    fn cost(
+        &self,
+        frame: u64,
+        before: &[Option<Thing>],
+        now: &[Option<Thing>],
+        (dx, dy): Move,
+    ) -> i32 {
+        let ship = now[SHIP].unwrap();
+        let others = (GUARDIAN..HAZARDS.end).filter_map(|slot| Some((slot, now[slot]?)));
+        let others = others.filter(|(_, it)| !HARMLESS.contains(&it.frame));
+        let mut cost = 0;
+        for time in (2..=24).step_by(2) {
+            let x = ship.x + dx * time.min(14);
+            let y = (ship.y + 2 * dy * time.min(14)).clamp(48, 160);
+            let (left, right) = self.gap(frame + time as u64, y + 4);
+            let mut danger = i32::from(x < left + 1 || x + 10 > right);
+            for (slot, it) in others.clone().filter(|(_, it)| !PRIZES.contains(&it.frame)) {
+                let was = before[slot].filter(|was| (was.y - it.y).abs() < 24);
+                let was = was.unwrap_or(Thing { y: it.y - 6, ..it });
+                let ahead = |now: i16, was: i16| now + (now - was) * time / STEP_FRAMES as i16;
+                let (width, height) = match slot {
+                    GUARDIAN => (16, 24),
+                    _ if SPIKES.contains(&it.frame) => (16, 8),
+                    _ if HAZARDS.contains(&slot) => (4, 6),
+                    _ => (8, 14),
+                };
+                let (across, down) = (x + 4 - ahead(it.x, was.x), y + 8 - ahead(it.y, was.y));
+                danger += i32::from(
+                    (-5..width + 4).contains(&across) && (-9..height + 8).contains(&down),
+                );
+            }
+            cost += danger * 20_000 / i32::from(time);
+        }
+        let is_quarry = |(slot, it): &(usize, Thing)| *slot < FOES.end && it.y < ship.y + 8;
+        let rank = |(slot, it): &(usize, Thing)| {
+            (
+                PRIZES.contains(&it.frame),
+                *slot != GUARDIAN && it.y < ship.y - 40,
+                it.y,
+            )
+        };
+        let (left, right) = self.gap(frame + 16, ship.y);
+        let quarry = others.filter(is_quarry).max_by_key(rank);
+        let goal = quarry.map_or((left + right) / 2 - 4, |(slot, it)| {
+            let drift = before[slot].map_or(0, |was| (it.x - was.x).clamp(-4, 4));
+            it.x + if slot == GUARDIAN { 4 } else { 0 } + drift * (ship.y - it.y) / 28
+        });
+        let goal = goal.clamp(left + 4, right - 14);
+        cost + i32::from(2 * (ship.x + 4 * dx - goal).abs() + (ship.y + 8 * dy - 148).abs())
+    }
+}
+
+/// Flies to the level's end with no ship lost, and gives each step's frame and move.
+fn win_level(cpc: &mut Cpc) -> Result<Vec<(u64, Move)>> {
+    let ends = |cpc: &Cpc| count(cpc, Mark::LevelComplete) + count(cpc, Mark::Reward);
+    let (pilot, level) = (Pilot::new(cpc), ends(cpc));
+    // The machine before each step, and the move made in it.
+    let mut steps: Vec<(Cpc, Move)> = Vec::new();
+    let (mut random, mut before) = (Random(2), things(cpc));
+    let (mut dodging_until, mut tries, mut whim, mut deaths) = (0, 0, None, Vec::new());
+    while ends(cpc) == level {
+        if things(cpc)[SHIP].is_none() {
+            cpc.run_frames(STEP_FRAMES)?;
+            continue;
+        }
+        if steps.len() >= dodging_until {
+            whim = None;
+        } else if random.below(3) == 0 {
+            let mut way = || random.below(3) as i16 - 1;
+            whim = Some((way(), way())).filter(|_| random.below(3) != 0);
+        }
+        let saved = cpc.clone();
+        steps.push((saved, pilot.fly(cpc, &mut before, whim)?));
+        if count(cpc, Mark::ShipLost) != 0 {
+            if steps.len() > dodging_until + 8 {
+                deaths.push(steps.len() * STEP_FRAMES as usize / 50);
+                tries = 0;
+            }
+            tries += 1;
+            dodging_until = dodging_until.max(steps.len());
+            steps.truncate(steps.len() - 2 - random.below(6 + tries).min(steps.len() - 3));
+            *cpc = steps.pop().unwrap().0;
+            before = things(cpc);
+        }
+    }
+    println!(
+        "level {}: {} s, {} late frames so far; went back at {deaths:?} s",
+        level + 1,
+        (cpc.frames() - pilot.first_frame) / 50,
+        cpc.late_frames()
+    );
+    Ok(steps.iter().map(|(cpc, it)| (cpc.frames(), *it)).collect())
 }
 
 #[test]
 #[ignore = "a tool: it writes replays/complete.txt"]
 fn find_a_replay_that_wins() -> Result<()> {
-    let mut cpc = boot(Model::Cpc464)?;
-    cpc.set_picture(false).run_frames(FIRE_FRAME)?;
-    cpc.hold(Key::JoyFire);
-    // The machine before each step, and the move made in it.
-    let mut steps: Vec<(Cpc, Option<Key>)> = Vec::new();
-    let (mut random, mut dodging_until, mut whim) = (Random(2), 0, None);
-    while count(&cpc, Mark::LevelComplete) == 0 {
-        if random.below(2) == 0 {
-            whim = MOVES[random.below(MOVES.len())];
-        }
-        let key = if steps.len() < dodging_until {
-            whim
-        } else {
-            hunt(&cpc)
-        };
-        steps.push((cpc.clone(), key));
-        key.map(|key| cpc.hold(key));
-        cpc.run_frames(STEP_FRAMES)?;
-        key.map(|key| cpc.release(key));
-        if count(&cpc, Mark::ShipLost) != 0 {
-            dodging_until = steps.len() + 1;
-            steps.truncate(steps.len() - 1 - random.below(6));
-            cpc = steps.pop().expect("the first step is safe").0;
-        }
+    let mut script = Script::new();
+    for frame in &OPENING[..2] {
+        script.push(*frame, Change::Press(Key::JoyFire));
+        script.push(frame + 4, Change::Release(Key::JoyFire));
     }
-
-    let (mut script, mut held) = (Script::new(), None);
-    script.push(FIRE_FRAME, Change::Press(Key::JoyFire));
-    for (frame, key) in steps
-        .iter()
-        .map(|(before, key)| (before.frames(), *key))
-        .chain([(cpc.frames(), None)])
-    {
-        if key != held {
-            for change in held
-                .map(Change::Release)
-                .into_iter()
-                .chain(key.map(Change::Press))
-            {
-                script.push(frame, change);
+    let mut cpc = boot(Config::new(Model::Cpc464).strict(false))?;
+    cpc.set_picture(false)
+        .play(&script)
+        .run_frames(OPENING[2])?;
+    loop {
+        // Play starts a fixed time after this press, however long the level took to load.
+        script.push(cpc.frames(), Change::Press(Key::JoyFire));
+        skip_past(cpc.hold(Key::JoyFire), Mark::Play, 0)?;
+        let mut held = (0, 0);
+        let steps = win_level(cpc.set_picture(false))?;
+        for (frame, chosen) in steps.into_iter().chain([(cpc.frames(), (0, 0))]) {
+            for key in keys(held).filter(|key| !keys(chosen).any(|it| it == *key)) {
+                script.push(frame, Change::Release(key));
             }
-            held = key;
+            for key in keys(chosen).filter(|key| !keys(held).any(|it| it == *key)) {
+                script.push(frame, Change::Press(key));
+            }
+            held = chosen;
         }
+        script.push(cpc.frames(), Change::Release(Key::JoyFire));
+        if count(&cpc, Mark::Reward) != 0 {
+            break;
+        }
+        skip_past(cpc.release(Key::JoyFire), Mark::Ready, 60)?;
     }
     let text =
-        format!("# Wins the level with no ship lost. Found by tests/game/pilot.rs.\n{script}");
+        format!("# Wins the game with no ship lost. Found by tests/game/pilot.rs.\n{script}");
     std::fs::write("replays/complete.txt", text).unwrap();
     Ok(())
 }

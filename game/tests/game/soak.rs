@@ -5,47 +5,52 @@ use rustrad_harness::{Key, Model, Result};
 use crate::marks::Mark;
 use crate::support::{Random, boot, count};
 
-#[test]
-fn random_input_causes_no_fault_late_frame_or_damage_to_the_walls() -> Result<()> {
-    const KEYS: [Key; 9] = [
-        Key::Q,
-        Key::A,
-        Key::O,
-        Key::P,
-        Key::Space,
-        Key::JoyLeft,
-        Key::JoyRight,
-        Key::JoyFire,
-        Key::Down,
-    ];
-    let frames = std::env::var("SOAK_FRAMES").map_or(8000, |frames| frames.parse().unwrap());
-    let (mut cpc, mut random) = (boot(Model::Cpc6128)?, Random(0x5EED));
-    cpc.set_picture(false).run_until_mark(Mark::Title as u8)?;
-    let walls = |ram: &[u8]| -> Vec<u8> {
-        let lines = [0x8000, 0xC000]
-            .into_iter()
-            .flat_map(|bank| (0..176).map(move |y| bank + y % 8 * 0x800 + y / 8 * 80));
-        lines
-            .flat_map(|line| [&ram[line..][..12], &ram[line + 68..][..12]].concat())
-            .collect()
-    };
-    let clean_walls = walls(cpc.ram());
+/// No screen waits longer than this for the keys that come here, and no level has no mark for as long.
+const MOST_FRAMES_WITHOUT_A_MARK: u64 = 10_000;
 
-    while cpc.frames() < frames {
-        let key = KEYS[random.below(KEYS.len())];
-        if cpc.is_held(key) {
-            cpc.release(key)
-        } else {
-            cpc.hold(key)
-        };
-        if random.below(400) == 0 {
-            cpc.tap(Key::Esc)?;
+#[test]
+fn random_input_causes_no_panic_hang_fault_or_late_frame() -> Result<()> {
+    use Key::*;
+    const KEYS: [Key; 12] = [
+        Q, A, O, P, Space, JoyUp, JoyDown, JoyLeft, JoyRight, JoyFire, JoyFire, Space,
+    ];
+    let mut left: u64 = std::env::var("SOAK_FRAMES").map_or(8000, |frames| frames.parse().unwrap());
+    let (mut random, mut boots, mut turns, mut games) = (Random(0x5EED), 0, 0, 0);
+    // The menu's QUIT is chosen now and then.
+    while left > 0 {
+        let mut cpc = boot(Model::ALL[boots % Model::ALL.len()])?;
+        cpc.set_picture(false);
+        let (mut marks, mut last_mark) = (0, 0);
+        while cpc.frames() < left && cpc.exit_code().is_none() {
+            let key = KEYS[random.below(KEYS.len())];
+            _ = if cpc.is_held(key) {
+                cpc.release(key)
+            } else {
+                cpc.hold(key)
+            };
+            match random.below(400) {
+                0 => cpc.tap(Esc)?,
+                1..5 => {
+                    _ = cpc.move_mouse(random.below(41) as i16 - 20, random.below(21) as i16 - 10)
+                }
+                _ => {}
+            }
+            cpc.run_frames(1 + random.below(6) as u64)?;
+            if cpc.marks().len() != marks {
+                (marks, last_mark) = (cpc.marks().len(), cpc.frames());
+            }
+            assert!(
+                cpc.frames() - last_mark < MOST_FRAMES_WITHOUT_A_MARK,
+                "a hang"
+            );
         }
-        cpc.run_frames(1 + random.below(10) as u64)?;
-        assert!(walls(cpc.ram()) == clean_walls, "frame {}", cpc.frames());
+        assert_eq!((cpc.exit_code().unwrap_or(0), cpc.late_frames()), (0, 0));
+        left = left.saturating_sub(cpc.frames());
+        boots += 1;
+        turns += count(&cpc, Mark::Play);
+        games += count(&cpc, Mark::GameOver);
     }
-    assert_eq!((cpc.exit_code(), cpc.late_frames()), (None, 0));
-    // A hang would have stopped the games from coming.
-    assert!(count(&cpc, Mark::GameOver) as u64 >= frames / 8000);
+    println!("{boots} starts, {turns} turns, {games} games over");
+    assert!(turns > 0);
     Ok(())
 }

@@ -1,93 +1,143 @@
-//! Starts the game, and reads it as a player would: off the screen.
+//! Starts the game, and reads it: off the screen as a player would, and from its objects' records.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use rustrad_harness::{Config, Cpc, Key, Model, Picture, Program, Result, build_package};
 
 use crate::marks::Mark;
 
-/// The frame in which the replays press fire, well after the title is up.
-pub const FIRE_FRAME: u64 = 100;
+/// The slots of each class of object.
+pub const GUARDIAN: usize = 3;
+pub const FOES: Range<usize> = 4..14;
+pub const HAZARDS: Range<usize> = 14..22;
+pub const BULLETS: Range<usize> = 22..25;
+pub const SHIP: usize = 25;
 
-static GAME: LazyLock<Program> = LazyLock::new(|| build_package(".").unwrap());
+/// Where the playfield is on the monitor, whose pixels are a quarter as wide.
+pub const LEFT: usize = 128;
+pub const TOP: usize = 44;
+pub const WIDTH: usize = 128;
+pub const HEIGHT: usize = 176;
+
+pub static GAME: LazyLock<Program> = LazyLock::new(|| build_package(".").unwrap());
 
 pub fn boot(config: impl Into<Config>) -> Result<Cpc> {
     Cpc::boot(&GAME, config)
 }
 
-pub fn run_to_frame(cpc: &mut Cpc, frame: u64) -> Result<()> {
-    cpc.run_frames(frame - cpc.frames())
+pub fn count(cpc: &Cpc, mark: Mark) -> usize {
+    let marks = cpc.marks().iter();
+    marks.filter(|made| made.id == mark as u8).count()
 }
 
-/// A game in which the ship has just begun to fly.
-pub fn flying(fire: Key) -> Result<Cpc> {
-    let mut cpc = boot(Model::Cpc464)?;
-    cpc.run_frames(FIRE_FRAME)?;
-    cpc.tap(fire)?;
-    cpc.run_until(|cpc| count(cpc, Mark::Play) == 1)?;
+/// Runs to some frames after the mark's next coming, drawing only those.
+pub fn skip_past(cpc: &mut Cpc, mark: Mark, frames: u64) -> Result<()> {
+    let before = count(cpc, mark);
+    cpc.set_picture(false);
+    for _ in 0..15_000 {
+        cpc.run_frames(1)?;
+        if count(cpc, mark) > before {
+            return cpc.set_picture(true).run_frames(frames);
+        }
+    }
+    panic!("{mark:?} never came");
+}
+
+/// Taps each key, slowly enough for a menu.
+pub fn tap(cpc: &mut Cpc, keys: &[Key]) -> Result<()> {
+    for &key in keys {
+        cpc.hold(key).run_frames(3)?;
+        cpc.release(key).run_frames(4)?;
+    }
+    Ok(())
+}
+
+/// Cuts the intro short.
+pub fn to_title(mut cpc: Cpc) -> Result<Cpc> {
+    skip_past(&mut cpc, Mark::Intro, 3)?;
+    tap(&mut cpc, &[Key::JoyFire])?;
+    skip_past(&mut cpc, Mark::Title, 5)?;
     Ok(cpc)
 }
 
-pub fn count(cpc: &Cpc, mark: Mark) -> usize {
-    cpc.marks()
-        .iter()
-        .filter(|made| made.id == mark as u8)
-        .count()
+pub fn at_title() -> Result<Cpc> {
+    to_title(boot(Model::Cpc464)?)
 }
 
-/// Checks the marks so far, leaving out those for gems and crowds.
+/// From START on the title, until the ship has just begun to fly.
+pub fn take_off(mut cpc: Cpc, fire: Key) -> Result<Cpc> {
+    tap(&mut cpc, &[fire])?;
+    skip_past(&mut cpc, Mark::Ready, 3)?;
+    tap(&mut cpc, &[fire])?;
+    skip_past(&mut cpc, Mark::Play, 0)?;
+    Ok(cpc)
+}
+
+/// Checks the marks so far, leaving out those of what happens in flight.
 #[track_caller]
 pub fn assert_stages(cpc: &Cpc, expected: &[Mark]) {
-    let is_stage = |id: &u8| ![Mark::GemTaken as u8, Mark::Crowded as u8].contains(id);
-    let stages: Vec<u8> = cpc
-        .marks()
-        .iter()
-        .map(|mark| mark.id)
-        .filter(is_stage)
-        .collect();
-    assert_eq!(
-        stages,
-        expected.iter().map(|&mark| mark as u8).collect::<Vec<_>>()
-    );
+    let passing = [Mark::PrizeTaken, Mark::MineBurst].map(|mark| mark as u8);
+    let marks = cpc.marks().iter().map(|mark| mark.id);
+    let stages: Vec<u8> = marks.filter(|id| !passing.contains(id)).collect();
+    let expected: Vec<u8> = expected.iter().map(|&mark| mark as u8).collect();
+    assert_eq!(stages, expected);
 }
 
+/// With `NEW_FRAMES` set, the stored picture is replaced, to be looked at.
 #[track_caller]
 pub fn assert_frame(cpc: &Cpc, name: &str) {
-    cpc.assert_screen(format!("tests/frames/{name}.png"));
+    let path = format!("tests/frames/{name}.png");
+    if std::env::var_os("NEW_FRAMES").is_some() {
+        cpc.screen().save_png(&path).unwrap();
+    }
+    cpc.assert_screen(path);
 }
 
-/// The position of the object in each slot: the ship, three bullets and ten enemies.
-pub fn objects(cpc: &Cpc) -> [Option<(i16, i16)>; 14] {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Thing {
+    pub x: i16,
+    /// Negative above the playfield.
+    pub y: i16,
+    pub frame: i16,
+}
+
+/// The object in each slot.
+pub fn things(cpc: &Cpc) -> [Option<Thing>; SHIP + 1] {
     const LIVE: i16 = 0x80;
-    let records: [[i16; 8]; 14] = cpc.read("OBJECTS").unwrap();
-    records.map(|[x, y, _, flags, ..]| (flags & LIVE != 0).then_some((x, y)))
+    let records: [[i16; 8]; SHIP + 1] = cpc.read("OBJECTS").unwrap();
+    records.map(|[x, y, frame, flags, ..]| {
+        let y = if y >= 224 { y - 256 } else { y };
+        (flags & LIVE != 0).then_some(Thing { x, y, frame })
+    })
 }
 
-/// The score, ships and best score that the panel shows.
-pub fn panel(cpc: &Cpc) -> (u32, usize, u32) {
+pub fn ship(cpc: &Cpc) -> (i16, i16) {
+    let ship = things(cpc)[SHIP].unwrap();
+    (ship.x, ship.y)
+}
+
+/// The letters from a pixel of the playfield, or of the panel, which is below line 184.
+pub fn text(cpc: &Cpc, left: usize, top: usize, length: usize) -> String {
     static FONT: LazyLock<Picture> =
         LazyLock::new(|| Picture::load_png("assets/font.png").unwrap());
-    static LIFE: LazyLock<Picture> =
-        LazyLock::new(|| Picture::load_png("assets/life.png").unwrap());
-    let screen = cpc.screen().standard_area();
-    let shows = |left: usize, art: &Picture, art_left: usize, width: usize| {
-        (0..width * 8)
-            .map(|at| (at % width, at / width))
-            .all(|(x, y)| screen.colour(4 * (left + x), 187 + y) == art.colour(art_left + x, y))
+    let screen = cpc.screen();
+    let letter = |place: usize| {
+        let matches = |glyph: &usize| {
+            (0..48).map(|at| (at % 6, at / 6)).all(|(x, y)| {
+                let shown = screen.colour(LEFT + 4 * (left + 6 * place + x), TOP + top + y);
+                shown == FONT.colour(6 * glyph + x, y)
+            })
+        };
+        let glyph = (0..FONT.width() / 6).find(matches);
+        glyph.map_or('~', |glyph| char::from(b' ' + glyph as u8))
     };
-    let number = |left: usize| {
-        (0..6).fold(0, |number, place| {
-            let digit = (0..10).find(|digit| shows(left + 6 * place, &FONT, 6 * (16 + digit), 6));
-            10 * number + digit.expect("the panel shows a digit") as u32
-        })
-    };
-    (
-        number(14),
-        (0..4)
-            .filter(|ship| shows(64 + 8 * ship, &LIFE, 0, 8))
-            .count(),
-        number(110),
-    )
+    (0..length).map(letter).collect()
+}
+
+/// The panel's three windows. A ship is `#`.
+pub fn panel(cpc: &Cpc) -> [String; 3] {
+    [4, 46, 88].map(|left| text(cpc, left, 196, 6).trim().to_owned())
 }
 
 /// A seeded xorshift generator.

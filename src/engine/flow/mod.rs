@@ -16,7 +16,7 @@ use machine::Machine;
 /// The steps of a game. [`run`] calls them in order, and those with nothing to do can be left out.
 ///
 /// The screens, from [`intro`](Self::intro) to [`high_score`](Self::high_score), take as long as
-/// they like and loop on [`Session::next_frame`]. The six steps from [`input`](Self::input) to
+/// they like and loop on [`Session::next_frame`]. The steps from [`present`](Self::present) to
 /// [`outcome`](Self::outcome) are one pass of the loop, and should fit its [`RATE`](Self::RATE).
 #[allow(unused_variables, reason = "the names document the empty steps")]
 pub trait Game: 'static {
@@ -46,6 +46,9 @@ pub trait Game: 'static {
 
     /// Sets up [`Session::level`] for [`Session::player`], at its start or after a lost life.
     fn start_level(&mut self, session: &mut Session);
+
+    /// Shows what the last pass drew. It comes straight after the wait, for work that races the beam.
+    fn present(&mut self) {}
 
     /// Reads the controls, which have just been polled. A pause belongs here.
     fn input(&mut self, session: &mut Session) {}
@@ -122,6 +125,7 @@ fn play(game: &mut impl Game, session: &mut Session) -> Outcome {
     session.clock.restart();
     loop {
         session.clock.wait();
+        game.present();
         input::poll();
         game.input(session);
         game.scroll();

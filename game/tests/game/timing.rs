@@ -1,0 +1,86 @@
+//! Full speed under the heaviest load: a ship that cannot be wrecked, flying through every level.
+
+use rustrad_harness::{Config, Cpc, CrtcType, Key, Model, Result};
+
+use crate::marks::Mark;
+use crate::pilot::Pilot;
+use crate::support::*;
+
+/// From VSYNC to just after the playfield's last line.
+const TO_PLAYFIELD_END: u64 = (72 + 184) * 64;
+
+/// Runs a frame, and says whether the beam drew the playfield as it was once finished.
+fn is_next_frame_whole(cpc: &mut Cpc) -> Result<bool> {
+    let [_, _, top] = cpc.read::<[u8; 3]>("reel::kernels::STATE")?;
+    cpc.run_nops(TO_PLAYFIELD_END)?;
+    let (memory, palette) = (cpc.ram()[0xC000..0x10000].to_vec(), cpc.palette());
+    cpc.run_frames(1)?;
+    let screen = cpc.screen();
+    Ok((0..HEIGHT).all(|y| {
+        let line = (usize::from(top) + y) % 256;
+        (0..WIDTH).all(|x| {
+            let bits = memory[line % 8 * 0x800 + line / 8 * 64 + x / 2] << (x % 2);
+            let pen = bits >> 7 | bits >> 2 & 2 | bits >> 3 & 4 | bits << 2 & 8;
+            screen.colour(LEFT + 4 * x, TOP + y) == palette[usize::from(pen)]
+        })
+    }))
+}
+
+fn on_screen(things: &[Option<Thing>]) -> usize {
+    things.iter().flatten().filter(|it| it.y >= 0).count()
+}
+
+#[test]
+fn no_frame_is_late_and_no_crowd_flickers() -> Result<()> {
+    const RET: u8 = 0xC9;
+    let config = Config::new(Model::Cpc464)
+        .crtc(CrtcType::Type1)
+        .strict(false);
+    let mut cpc = take_off(to_title(boot(config)?)?, Key::JoyFire)?;
+    cpc.write("Ship>::wreck", RET)?;
+    let (mut random, mut full_frames, mut torn, mut late) = (Random(7), 0, vec![], vec![]);
+    for level in 0..4 {
+        let (pilot, start) = (Pilot::new(&cpc), cpc.frames());
+        let (mut before, mut whim) = (things(&cpc), None);
+        cpc.hold(Key::JoyFire);
+        while count(&cpc, Mark::LevelComplete) == level && before[SHIP].is_some() {
+            if cpc.frames() > start + 4700 {
+                // Guardians must be aimed at in the end.
+                whim = None;
+            } else if level % 2 == 0 {
+                // From beside the wall its bullets miss, so the waves stay whole.
+                let (x, y) = ship(&cpc);
+                let goal = pilot.gap(cpc.frames(), y - 40).0 + 2;
+                whim = Some((((goal - x) / 3).signum(), 0));
+            } else if random.below(6) == 0 {
+                let mut way = || random.below(3) as i16 - 1;
+                whim = Some((way(), way()));
+            }
+            let late_before = cpc.late_frames();
+            pilot.fly(cpc.set_picture(false), &mut before, whim)?;
+            before = things(&cpc);
+            if on_screen(&before) >= 11 {
+                cpc.set_picture(true).run_frames(1)?;
+                let is_full = on_screen(&before[FOES]) == 10 && on_screen(&before[BULLETS]) == 3;
+                full_frames += usize::from(is_full);
+                if !is_next_frame_whole(&mut cpc)? {
+                    torn.push((level + 1, cpc.frames() - start));
+                }
+            }
+            if cpc.late_frames() != late_before {
+                late.push((level + 1, cpc.frames() - start));
+            }
+        }
+        if level < 3 {
+            skip_past(cpc.release(Key::JoyFire), Mark::Play, 0)?;
+        }
+    }
+    assert_eq!(
+        (&late[..], &torn[..]),
+        (&[][..], &[][..]),
+        "by level and frame; {full_frames} full"
+    );
+    assert!(full_frames > 0, "ten foes and three bullets never came");
+    assert!(count(&cpc, Mark::MineBurst) > 0);
+    Ok(())
+}
