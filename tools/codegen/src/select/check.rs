@@ -109,9 +109,12 @@ impl Checker<'_> {
     pub fn check(&self, parameters: &State) -> Result<Vec<Spill>, String> {
         let mut spills = vec![Vec::new(); self.function.blocks.len()];
         let mut start = Machine::default();
-        parameters
-            .iter()
-            .for_each(|(reg, value)| start.registers[reg as usize] = Held::named(value));
+        for (reg, value) in parameters.iter() {
+            if parameters.mentions(value).iter().count() > 1 {
+                return Err(format!("the parameter in {reg:?} has a second register"));
+            }
+            start.registers[reg as usize] = Held::named(value);
+        }
         let mut entries: Vec<Option<Machine>> = vec![None; self.function.blocks.len()];
         entries[0] = Some(start);
         let mut stale = vec![false; entries.len()];

@@ -136,11 +136,12 @@ impl Selector<'_> {
         let mut next = Some(header);
         let mut improved = false;
         while let Some(header) = next.take().map(|header| self.normalised(header, region)) {
+            // A caller loads each parameter, and into one register only.
             let complete = region.id.is_some()
                 || demand
                     .variables
                     .iter()
-                    .all(|&value| !header.mentions(value).is_empty());
+                    .all(|&value| header.mentions(value).iter().count() == 1);
             if self.steps > trials.last_step || !complete || !trials.seen.insert(header) {
                 break;
             }
