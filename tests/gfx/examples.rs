@@ -123,8 +123,8 @@ fn shapes_fade_in_from_black() {
 }
 
 #[test]
-fn sprites_on_two_buffers_neither_flicker_nor_tear() {
-    for name in ["bounce", "tiles"] {
+fn two_buffers_neither_flicker_nor_tear() {
+    for name in ["bounce", "tiles", "spin"] {
         let mut cpc = after_passes(boot(&build_example(name).unwrap()), 40);
         assert_no_flicker_or_tearing(&mut cpc, 12, 2);
         cpc.run_until_mark(MOVED).unwrap();
