@@ -8,7 +8,7 @@ use rustrad::audio::{self, Channel, Effect, Song, Step};
 use rustrad::engine::{Behaviour, Collider, Object, Objects, World};
 use rustrad::frame::{self, Clock, Rate};
 use rustrad::gfx::{Digits, Font, Map, Mode0, Renderer, Saved, Screen, Sprite, Tiles};
-use rustrad::gfx::{sprite, tiles};
+use rustrad::gfx::{sprites, tiles};
 use rustrad::hw::{Colour, gate_array};
 use rustrad::input::{self, Controls};
 use rustrad::{debug, interrupt};
@@ -35,13 +35,7 @@ type Behind = Saved<48>;
 
 static TILES: Tiles<Mode0, 4, 8> = tiles!(Mode0, 4, 8, level::TILES);
 static MAP: Map<Mode0> = Map::new(&TILES, level::COLUMNS, &level::CELLS);
-static SPRITES: [Sprite<Mode0, Behind>; kinds::FRAMES.len()] = [
-    sprite!(Mode0, compiled, kinds::FRAMES[0]),
-    sprite!(Mode0, compiled, kinds::FRAMES[1]),
-    sprite!(Mode0, compiled, kinds::FRAMES[2]),
-    sprite!(Mode0, compiled, kinds::FRAMES[3]),
-    sprite!(Mode0, compiled, kinds::FRAMES[4]),
-];
+static SPRITES: [Sprite<Mode0, Behind>; 5] = sprites!(Mode0, compiled, kinds::FRAMES, 5);
 
 static THEME: Song = include_song!("assets/theme.tune");
 static SIP: Effect = Effect::new(1, &[Step::tone(120, 15).slide(-8).fade(-16).frames(10)]);
@@ -130,10 +124,7 @@ fn play(screen: &mut Screen<Mode0>, objects: &mut Objects<Garden>) {
         let mut canvas = screen.canvas();
         let score = Digits::<5>::new(objects.score);
         canvas.text(&Font::NARROW, 70, 0, YELLOW, 0, score);
-        let mut frame = renderer.begin(&mut canvas);
-        for object in objects.visible() {
-            frame.draw(&SPRITES[usize::from(object.frame)], object.x, object.y);
-        }
+        objects.draw(&mut renderer.begin(&mut canvas), &SPRITES, (0, 0));
         clock.wait();
         screen.flip();
 
