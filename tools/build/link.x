@@ -36,12 +36,14 @@ SECTIONS
     INCLUDE panel.x
     /* What must stay in view while a bank of the 6128 covers &4000 to &7FFF. */
     *(.text.below_banks)
-    *(SORT_BY_ALIGNMENT(.text*))
+    /* The build writes this too: all other code, less what would leave a gap before a page. */
+    INCLUDE code.x
   }
   .rodata : {
     *(SORT_BY_ALIGNMENT(.rodata*))
     KEEP(*(.rodata.used))
   }
+  .text.rest : { *(.text*) }
   .data : { *(SORT_BY_ALIGNMENT(.data*)) }
   __image_end = .;
 

@@ -1,6 +1,6 @@
 //! Runs `rust-lld` with `link.x`.
 
-use crate::{Error, ErrorKind, Program, Result, Settings, panel, size, toolchain::Toolchain};
+use crate::{Error, ErrorKind, Program, Result, Settings, gap, panel, size, toolchain::Toolchain};
 use rustrad_z80::Image;
 use std::{fs, path::Path, process::Command};
 
@@ -33,16 +33,26 @@ pub(crate) fn link_with_uses(
     write("program.o", object)?;
     write("link.x", SCRIPT.as_bytes())?;
     write("panel.x", b"")?;
+    write("code.x", gap::ALL_CODE.as_bytes())?;
+    let map = || Ok::<_, Error>(String::from_utf8_lossy(&read("program.map")?).into_owned());
+    let force = || Ok::<_, Error>(run_lld(folder, settings, &["--noinhibit-exec"])?.is_none());
     // A first link tells which sections are kept, and their sizes.
-    if settings.panel != 0 && run_lld(folder, settings, &["--noinhibit-exec"])?.is_none() {
-        let map = read("program.map")?;
-        let script = panel::script(&String::from_utf8_lossy(&map), settings.panel);
-        write("panel.x", script.as_bytes())?;
+    let mut panel = String::new();
+    if settings.panel != 0 && force()? {
+        panel = panel::script(&map()?, settings.panel);
+        write("panel.x", panel.as_bytes())?;
+    }
+    let mut complaint = run_lld(folder, settings, &[])?;
+    if (complaint.is_none() || force()?)
+        && let Some(script) = gap::code_script(&map()?, &panel)
+    {
+        write("code.x", script.as_bytes())?;
+        complaint = run_lld(folder, settings, &[])?;
     }
 
-    if let Some(complaint) = run_lld(folder, settings, &[])? {
+    if let Some(complaint) = complaint {
         // The script's assertion cannot give figures. A forced link can.
-        if run_lld(folder, settings, &["--noinhibit-exec"])?.is_none() {
+        if force()? {
             size::measure(name, &read("program.elf")?, settings)?;
         }
         return Err(failure(name, &explain(&complaint, uses)));
@@ -53,7 +63,7 @@ pub(crate) fn link_with_uses(
         size: size::measure(name, &elf, settings)?,
         image: Image::parse(&elf).map_err(|cause| failure(name, &cause.to_string()))?,
         elf,
-        map: String::from_utf8_lossy(&read("program.map")?).into_owned(),
+        map: map()?,
         settings: settings.clone(),
         assembly: String::new(),
         warnings: Vec::new(),

@@ -3,6 +3,7 @@
 //! The CRTC takes each line of a character row from a different 2 KB of a bank, so a panel is eight
 //! strips, 2 KB apart. They lie in the first 16 KB, and functions are packed between them.
 
+use crate::map;
 use std::{cmp::Reverse, collections::BTreeMap, fmt::Write};
 
 /// Where the first strip starts: clear of the restart vectors and the start-up code.
@@ -45,18 +46,10 @@ pub(crate) fn script(map: &str, bytes: u16) -> String {
 /// The size of each code section that can start anywhere, and that a script can name as it is.
 fn movable_sections(map: &str) -> BTreeMap<&str, usize> {
     let (mut sizes, mut aligned) = (BTreeMap::new(), Vec::new());
-    for line in map.lines() {
-        if let [_, _, size, alignment, input] = line.split_whitespace().collect::<Vec<_>>()[..]
-            && let Some(name) = input.strip_prefix("program.o:(")
-            && let Some(name) = name.strip_suffix(')')
-            && let Ok(size) = usize::from_str_radix(size, 16)
-            && name.starts_with(".text")
-            && (name.bytes()).all(|byte| byte.is_ascii_alphanumeric() || b"._".contains(&byte))
-        {
-            *sizes.entry(name).or_default() += size;
-            if alignment != "1" {
-                aligned.push(name);
-            }
+    for section in map::sections(map).filter(|it| it.is_code() && it.has_plain_name()) {
+        *sizes.entry(section.name).or_default() += section.size;
+        if section.alignment > 1 {
+            aligned.push(section.name);
         }
     }
     sizes.retain(|name, _| !aligned.contains(name));

@@ -8,7 +8,8 @@ const MEMORY: u32 = 0x1_0000;
 const SCREEN: u32 = 0x4000;
 /// The restart vectors lie below the program.
 const ORIGIN: u32 = 0x40;
-const SECTIONS: [&str; 5] = [".text", ".rodata", ".data", ".bss", ".uninit"];
+const SECTIONS: [&str; 6] = [".text", ".rodata", MORE_CODE, ".data", ".bss", ".uninit"];
+const MORE_CODE: &str = ".text.rest";
 
 /// How a program uses memory, in bytes. The fields add up to 65,536.
 ///
@@ -53,7 +54,7 @@ pub(crate) fn measure(name: &str, linked: &[u8], settings: &Settings) -> Result<
     refuse_unknown_sections(&elf)?;
 
     let mut position = ORIGIN;
-    let [code, rodata, data, zeroed, uncleared] = SECTIONS.map(|name| {
+    let [code, rodata, more_code, data, zeroed, uncleared] = SECTIONS.map(|name| {
         let start = position;
         if let Some(section) = elf.section_by_name(name) {
             position = position.max((section.address() + section.size()) as u32);
@@ -68,7 +69,7 @@ pub(crate) fn measure(name: &str, linked: &[u8], settings: &Settings) -> Result<
     let used = position + stack + screens;
     let panel = u32::from(settings.panel);
     let size = Size {
-        code: code.saturating_sub(panel),
+        code: (code + more_code).saturating_sub(panel),
         rodata,
         data,
         bss: ORIGIN + zeroed + uncleared + screens + panel,
@@ -91,7 +92,7 @@ fn refuse_unknown_sections(elf: &Elf) -> Result<()> {
             let message = format!(
                 "the section `{name}` has no place in memory\n\
                  help: a section's name must start with one of {}",
-                SECTIONS.join(", ")
+                Vec::from_iter(SECTIONS.into_iter().filter(|&it| it != MORE_CODE)).join(", ")
             );
             return Err(Error::new(ErrorKind::Link, message));
         }
