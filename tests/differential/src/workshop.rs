@@ -153,11 +153,14 @@ fn cpc_source(modules: &str, count: usize) -> String {
         entries += &format!(
             "#[unsafe(no_mangle)] #[inline(never)] fn enter_{index}() {{ case{index}::run() }}\n"
         );
-        calls += &format!("if *black_box(&CHOSEN) == {index} {{ enter_{index}() }}\n");
+        calls += &format!(
+            "if black_box(&CHOSEN).load(core::sync::atomic::Ordering::Relaxed) == {index} {{ enter_{index}() }}\n"
+        );
     }
     format!(
         "#![no_std]\n#![no_main]\n{ALLOW}\n{modules}{entries}\
-         use rustrad::debug::write_byte as put;\nstatic CHOSEN: u8 = 0;\n\
+         use rustrad::debug::write_byte as put;\n\
+         static CHOSEN: core::sync::atomic::AtomicU8 = core::sync::atomic::AtomicU8::new(255);\n\
          #[rustrad::entry]\nfn main() -> ! {{\n{calls}rustrad::debug::exit(0)\n}}\n"
     )
 }

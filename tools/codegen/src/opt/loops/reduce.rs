@@ -123,7 +123,9 @@ impl Plan<'_> {
             // Their final values can be computed without the loop.
             let blocks = ranges.loops.loops[self.id].blocks.iter();
             let inside = blocks.flat_map(|&at| function.blocks[at].operands());
-            needs.extend([(variable.phi, 0), (variable.next, 0)]);
+            for value in [variable.phi, variable.next] {
+                needs.entry(value).and_modify(|count| *count = 0);
+            }
             for value in inside
                 .filter_map(Operand::as_value)
                 .filter(|v| [variable.phi, variable.next].contains(v))
