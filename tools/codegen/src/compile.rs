@@ -12,7 +12,7 @@ use crate::select::{Selection, Settings, select};
 use crate::{Error, Goal, Options};
 
 /// The NOPs that one byte of code must save, over a run as the call graph estimates it.
-const BYTE_WORTH: f32 = 60.0;
+pub const BYTE_WORTH: f32 = 60.0;
 /// The most bytes of arguments in registers, which leaves a pair to work with.
 const REGISTER_ARGUMENTS: u16 = 9;
 /// The stack that is allowed for a call to assembly outside any block.

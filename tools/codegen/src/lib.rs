@@ -21,6 +21,8 @@ mod program;
 mod registers;
 mod routines;
 mod select;
+#[cfg(test)]
+mod walkthrough;
 
 pub use error::Error;
 pub use options::{Goal, Options, Output, Stack};

@@ -56,6 +56,11 @@ impl Builder<'_, '_, '_> {
         let limit = match (operation, manner) {
             ("usub", "sat") => self.like(left, 0),
             ("uadd" | "ushl", "sat") => self.like(left, all),
+            // A constant can only push the sum past one end.
+            ("sadd" | "ssub", "sat") if let Operand::Int(number, _) = right => {
+                let falls = (number >> (bits - 1) & 1 == 1) == (operation == "sadd");
+                self.like(left, (all >> 1) + u128::from(falls))
+            }
             ("sadd" | "ssub" | "sshl", "sat") => {
                 let sign = self.by(Binary::AShr, left, self.room(left) - 1);
                 self.by(Binary::Xor, sign, all >> 1)

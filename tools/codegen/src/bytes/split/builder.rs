@@ -22,6 +22,8 @@ pub struct Builder {
     pub byte_sums: FxHashMap<Word, (Val, Val)>,
     /// For the lowest bit of a mask from the carry: that mask.
     pub truths: FxHashMap<Val, Val>,
+    /// For a byte that is another one doubled: that one, and how many times.
+    doubled: FxHashMap<Val, (Val, u8)>,
     computed: FxHashMap<Computation, Val>,
 }
 
@@ -46,6 +48,7 @@ impl Builder {
         self.masked.clear();
         self.byte_sums.clear();
         self.truths.clear();
+        self.doubled.clear();
         std::mem::take(&mut self.steps)
     }
 
@@ -91,7 +94,11 @@ impl Builder {
         match op {
             Alu::And => self.limit(to, a & b),
             Alu::Or | Alu::Xor => self.limit(to, a | b),
-            Alu::Add if left == right => self.limit(to, a << 1),
+            Alu::Add if left == right => {
+                let (source, times) = self.doubled.get(&left).copied().unwrap_or((left, 0));
+                self.doubled.insert(to, (source, times + 1));
+                self.limit(to, a << 1);
+            }
             Alu::Add => self.limit(to, bits_of_sum(a, b)),
             _ => {}
         }
@@ -218,7 +225,20 @@ impl Builder {
             return value;
         }
         let sign = self.once(Computation::Sign(value), |builder| {
-            builder.chained(Alu::Add, value, value, true);
+            match builder.doubled.get(&value) {
+                // The bit is nearer to the other end.
+                Some(&(from, times @ 4..=7)) => {
+                    let to = builder.values.variable();
+                    builder.push(Op::Shift {
+                        kind: Shift::Rrc,
+                        to,
+                        from,
+                        count: 8 - times,
+                        carry_out: true,
+                    });
+                }
+                _ => _ = builder.chained(Alu::Add, value, value, true),
+            }
             builder.carry_mask()
         });
         self.signs.insert(sign, value);
