@@ -59,7 +59,9 @@ mod scores;
 
 pub use animation::Animation;
 pub use collision::{Collider, Shape};
-pub use flow::{Choice, Game, MAX_PLAYERS, Outcome, Phase, Session, run};
+pub use flow::{
+    Choice, ControlChoice, Device, Game, MAX_PLAYERS, MusicChoice, Outcome, Phase, Session, run,
+};
 pub use maths::{Angle, Motion, Point3, Random};
 pub use objects::{
     Behaviour, Class, Facing, Figure, Flag, Handle, Kind, Layout, Object, Objects, Part, View,

@@ -1,11 +1,15 @@
 //! A game's life from the front end to the high scores, and the order of its loop.
 
+mod control;
 mod machine;
+mod music;
 mod session;
 #[cfg(test)]
 mod tests;
 
+pub use control::{ControlChoice, Device};
 pub use machine::{Choice, MAX_PLAYERS, Outcome, Phase};
+pub use music::MusicChoice;
 pub use session::Session;
 
 use crate::frame::{Clock, Rate};
