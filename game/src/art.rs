@@ -48,6 +48,7 @@ macro_rules! frames {
 
 frames! {
     SHIP: "assets/ship.png", 10 x 16, [0, 0 nudged, 1, 1 nudged, 2, 2 nudged, 3, 3 nudged];
+    SHIELDED: "assets/ship.png", 10 x 16, [4, 4 nudged];
     BULLET: "assets/bullet.png", 6 x 6, [0, 1, 2];
     SHARD: "assets/shard.png", 4 x 6, [0, 1];
     BALL: "assets/ball.png", 4 x 8, [0, 1, 2];

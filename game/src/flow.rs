@@ -1,18 +1,21 @@
 //! The steps that the engine's state machine calls, from the intro to the high scores.
 
-use rustrad::engine::{Choice, Game, MAX_PLAYERS, Objects, Outcome, Session};
+use rustrad::engine::{
+    Choice, ControlChoice, Device, Game, MAX_PLAYERS, MusicChoice, Objects, Outcome, Random,
+    Session,
+};
 use rustrad::input::{self, Button, Key};
 use rustrad::interrupt::{Band, Tick};
 use rustrad::{audio, debug, frame, gfx};
 
 use crate::cave::{Cave, Progress, Status};
-use crate::front::{Music, Scores};
+use crate::front::Scores;
 use crate::levels::{self, LEVELS};
 use crate::marks::Mark;
 use crate::panel::Window;
 use crate::ship::Ship;
 use crate::spot::{HEIGHT, run_down};
-use crate::stick::{self, Device, Hands, Stick, USES_MOUSE};
+use crate::stick::Stick;
 use crate::view::{self, LINE_PITCH, View};
 use crate::{hits, sounds};
 
@@ -24,8 +27,8 @@ const DEMO_LINES: u16 = 1500;
 pub struct Shrapnel {
     pub view: View,
     pub objects: Objects<Cave>,
-    pub hands: Hands,
-    pub music: Music,
+    pub control: ControlChoice,
+    pub music: MusicChoice<2>,
     pub players: u8,
     pub scores: Scores,
     progress: [Progress; MAX_PLAYERS as usize],
@@ -38,8 +41,8 @@ impl Shrapnel {
         Shrapnel {
             view: View::new(),
             objects: Objects::new(Cave::new()),
-            hands: Hands::NEW,
-            music: Music::Both,
+            control: ControlChoice::new(),
+            music: MusicChoice::new(),
             players: 1,
             scores: Scores::NEW,
             progress: [Progress::NEW; MAX_PLAYERS as usize],
@@ -52,7 +55,7 @@ impl Shrapnel {
     #[inline(never)]
     pub fn fire_pressed(&mut self, session: &mut Session) -> bool {
         session.next_frame();
-        self.hands.menu_pad().pressed(Button::Fire)
+        self.control.menu_pad().pressed(Button::Fire)
     }
 
     /// Waits for some frames, and says whether fire cut that short.
@@ -60,6 +63,12 @@ impl Shrapnel {
     #[inline(never)]
     pub fn linger(&mut self, session: &mut Session, frames: u8) -> bool {
         (0..frames).any(|_| self.fire_pressed(session))
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn play_tune(&self, level: u8) {
+        self.music.play(&sounds::TUNES, level);
     }
 
     /// Writes PLAYER and whose turn it is, if there is a choice.
@@ -92,7 +101,7 @@ impl Shrapnel {
             }
         }
         self.view.panel.set_ships(session.lives());
-        self.music.play(self.objects.level);
+        self.play_tune(self.objects.level);
         input::take_mouse_steps();
     }
 
@@ -105,7 +114,6 @@ impl Shrapnel {
     #[cold]
     #[inline(never)]
     fn end_turn(&mut self, session: &Session) -> Outcome {
-        USES_MOUSE.set(false);
         view::flash(false);
         let cave = &mut **self.objects;
         let outcome = match cave.status {
@@ -139,7 +147,7 @@ impl Game for Shrapnel {
     #[inline(always)]
     fn interrupt(tick: Tick) {
         gfx::tick(tick);
-        stick::scan(tick);
+        ControlChoice::scan(tick);
         audio::tick(tick);
     }
 
@@ -174,7 +182,7 @@ impl Game for Shrapnel {
         (cave.level, cave.progress, cave.status) = (level, progress, Status::Flying);
         (cave.time, cave.flash, cave.scroll, cave.squads) = (0, 0, 0, [0; 8]);
         (cave.load, cave.weighed, cave.last_squad) = (0, 0, 0);
-        cave.random = rustrad::engine::Random::new(0x5A17);
+        cave.random = Random::new(0x5A17);
         Ship::launch(&mut self.objects);
         self.view.put_objects(&self.objects);
         self.view.reel.show();
@@ -202,8 +210,7 @@ impl Game for Shrapnel {
         while frame::count().wrapping_sub(start) < LAUNCH_FRAMES {
             session.next_frame();
         }
-        self.music.play(level);
-        USES_MOUSE.set(self.hands.device == Device::Mouse);
+        self.play_tune(level);
         input::take_mouse_steps();
         debug::mark(if session.is_demo() {
             Mark::Demo
@@ -231,10 +238,13 @@ impl Game for Shrapnel {
             }
             return;
         }
-        if self.hands.wants_pause() {
+        // A GX4000's pause button is the P key, which the keyboard's player may need for steering.
+        if input::pressed(Key::Esc)
+            || self.control.device() != Device::Keys && input::pressed(Key::P)
+        {
             self.pause(session);
         }
-        self.objects.stick = self.hands.stick();
+        self.objects.stick = Stick::of_player(&self.control);
     }
 
     #[inline(always)]
@@ -266,6 +276,7 @@ impl Game for Shrapnel {
         if self.objects.scroll != 0 {
             view.reel.climb(&mut view.course);
         }
+        view.put_dust(&self.objects);
         view.put_objects(&self.objects);
         if self.objects.has_time_to_spare() {
             view.panel

@@ -16,7 +16,7 @@ const FLOOR: u8 = HEIGHT - 16;
 const RELOAD_TIME: u8 = 7;
 const WRECK_TIME: u8 = 80;
 
-/// In pairs of frames. It blinks more slowly as it fades.
+/// In pairs of frames. It blinks as it fades.
 const SHIELD_FADES: u8 = 50;
 pub const SHIELD_TIME: u8 = 250;
 pub const MOST_POWER: u8 = 2;
@@ -68,8 +68,9 @@ impl Ship {
         me.show(art::SHIP + pose + at.x % 2);
         if world.shield != 0 {
             world.shield -= world.time & 1;
-            let blink = if world.shield < SHIELD_FADES { 12 } else { 3 };
-            me.set(Flag::Hidden, world.shield != 0 && world.time & blink == 0);
+            if world.shield > SHIELD_FADES || world.time & 8 == 0 {
+                me.show(art::SHIELDED + at.x % 2);
+            }
         }
 
         let is_ready = run_down(&mut me.state.reload) && !world.is_busy;

@@ -13,6 +13,8 @@ use crate::panel::Panel;
 use crate::spot::{HEIGHT, Spot, WIDTH};
 
 pub const LINE_PITCH: u8 = 12;
+/// The most load that leaves time for dust.
+const DUST_LOAD: u8 = 38;
 
 /// The palette with `steps` taken off each of red, green and blue.
 const fn dimmed(steps: u8) -> [Colour; 16] {
@@ -118,6 +120,29 @@ impl View {
     #[inline(never)]
     pub fn put(&mut self, frame: u8, at: Spot) {
         self.reel.put(&art::FRAMES[usize::from(frame)], at.x, at.y);
+    }
+
+    /// Lists motes that fall slower than the walls, and so seem far off, if there is time for them.
+    #[inline(never)]
+    pub fn put_dust(&mut self, cave: &Cave) {
+        static MOTES: [(u8, u8); 6] = [
+            (44, 0),
+            (86, 38),
+            (26, 90),
+            (70, 124),
+            (102, 170),
+            (54, 212),
+        ];
+        if cave.weighed > DUST_LOAD {
+            return;
+        }
+        let fallen = (self.course.seen() / 2) as u8;
+        for &(x, start) in &MOTES {
+            let y = start.wrapping_add(fallen);
+            if y < HEIGHT && cave.lane.at(y).holds(x, 2) {
+                self.put(art::MOTE + start / 2 % 2, Spot { x, y });
+            }
+        }
     }
 
     /// Lists every object for the next picture.

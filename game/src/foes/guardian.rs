@@ -33,7 +33,7 @@ struct Design {
 
 #[rustfmt::skip]
 static DESIGNS: [Design; 4] = [
-    Design { strength: 60,  limbs: 2, limb_strength: 14, spacing: 64, spin: 0, fan: 1, helper: Species::Bat,  regrows: false },
+    Design { strength: 75,  limbs: 2, limb_strength: 24, spacing: 64, spin: 0, fan: 1, helper: Species::Bat,  regrows: false },
     Design { strength: 110, limbs: 3, limb_strength: 24, spacing: 85, spin: 1, fan: 2, helper: Species::Wisp, regrows: false },
     Design { strength: 140, limbs: 4, limb_strength: 21, spacing: 64, spin: 254, fan: 3, helper: Species::Rock, regrows: false },
     Design { strength: 200, limbs: 4, limb_strength: 21, spacing: 22, spin: 0, fan: 3, helper: Species::Wasp, regrows: true },

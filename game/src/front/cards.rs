@@ -6,8 +6,9 @@ use rustrad::input::Button;
 
 use crate::flow::Shrapnel;
 use crate::marks::Mark;
-use crate::sounds;
+use crate::spot::Spot;
 use crate::view::LINE_PITCH;
+use crate::{art, sounds};
 
 const STORY: &[u8] = b"\
 THE DRILL BROKE
@@ -28,7 +29,7 @@ impl Shrapnel {
         self.view.set_scene(0, 0, true);
         self.view.panel.set_score(0);
         self.view.light(true);
-        self.music.play(0);
+        self.play_tune(0);
         debug::mark(Mark::Intro as u8);
         let mut y = 54;
         for line in STORY.split(|&letter| letter == b'\n') {
@@ -58,7 +59,7 @@ impl Shrapnel {
     #[inline(never)]
     pub fn praise(&mut self, session: &mut Session) {
         self.view.reel.show();
-        self.music.play_song(&sounds::FANFARE);
+        self.music.play_jingle(&sounds::FANFARE);
         self.view.say(8, b"LEVEL COMPLETE\n\nBONUS 5000");
         debug::mark(Mark::LevelComplete as u8);
         session.wait_frames(140);
@@ -76,7 +77,7 @@ impl Shrapnel {
         );
         self.start_spinner();
         self.view.light(true);
-        self.music.play_song(&sounds::FANFARE);
+        self.music.play_jingle(&sounds::FANFARE);
         for ships in (0..session.lives()).rev() {
             self.view.panel.set_ships(ships);
             self.pay(session, 20);
@@ -85,8 +86,8 @@ impl Shrapnel {
         for step in 0..500u16 {
             self.spin(session, 77);
             if step == 60 {
-                self.music.play(1);
-            } else if step > 60 && self.hands.menu_pad().pressed(Button::Fire) {
+                self.play_tune(1);
+            } else if step > 60 && self.control.menu_pad().pressed(Button::Fire) {
                 break;
             }
         }
@@ -97,10 +98,13 @@ impl Shrapnel {
     pub fn mourn(&mut self, session: &mut Session) {
         self.view.set_scene(self.objects.level, 0, false);
         self.view.panel.set_ships(0);
-        self.name_player(session, 56);
-        self.view.say(80, b"GAME OVER");
+        let guardian = art::GUARDIAN + self.objects.level;
+        self.view.put(guardian, Spot { x: 56, y: 48 });
+        self.view.reel.show();
+        self.view.say(88, b"GAME OVER");
+        self.name_player(session, 112);
         self.view.light(true);
-        self.music.play_song(&sounds::LAMENT);
+        self.music.play_jingle(&sounds::LAMENT);
         debug::mark(Mark::GameOver as u8);
         // Fire was being hammered, so at first it does not count.
         session.wait_frames(75);

@@ -7,4 +7,3 @@ mod title;
 
 pub use scores::Scores;
 pub use spinner::Spinner;
-pub use title::Music;

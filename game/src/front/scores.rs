@@ -127,7 +127,7 @@ impl Shrapnel {
                 (*name, [*low, *high]) = (line.name, line.points.to_le_bytes());
             }
             self.use_disc(&mut lines, true);
-            self.music.play(1);
+            self.play_tune(1);
         }
         self.show_scores(session, place);
     }
@@ -142,7 +142,7 @@ impl Shrapnel {
         self.view.say(76, b"A GREAT SCORE!\n\nENTER YOUR NAME");
         self.view.say(Y + 7, b"------");
         self.view.light(true);
-        self.music.play(1);
+        self.play_tune(1);
         session.next_frame();
         debug::mark(Mark::NameEntry as u8);
         let mut entry = NameEntry::<NAME>::new();

@@ -1,6 +1,6 @@
 //! The title and its menu, which four directions and fire can work.
 
-use rustrad::engine::{Choice, MAX_PLAYERS, Session};
+use rustrad::engine::{Choice, Device, MAX_PLAYERS, Session};
 use rustrad::input::{self, Button, Key};
 use rustrad::{audio, debug};
 
@@ -8,7 +8,6 @@ use crate::flow::Shrapnel;
 use crate::marks::Mark;
 use crate::panel::Window;
 use crate::spot::Spot;
-use crate::stick::Device;
 use crate::view::LINE_PITCH;
 use crate::{art, sounds};
 
@@ -29,45 +28,10 @@ const SCORES: u8 = 5;
 const QUIT: u8 = 6;
 const LABELS: &[u8] = b"START\nPLAYERS\nCONTROL\nMUSIC\nDEFINE KEYS\nHIGH SCORES\nQUIT";
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Music {
-    /// The tunes take turns, a level each.
-    Both,
-    Deep,
-    Embers,
-    Off,
-}
-
-impl Music {
-    #[cold]
-    #[inline(never)]
-    pub fn play(self, level: u8) {
-        let tune = match self {
-            Music::Both => level % 2,
-            Music::Deep => 0,
-            Music::Embers | Music::Off => 1,
-        };
-        self.play_song(&sounds::TUNES[usize::from(tune)]);
-    }
-
-    #[cold]
-    #[inline(never)]
-    pub fn play_song(self, song: &audio::Song) {
-        if self == Music::Off {
-            audio::stop_music();
-        } else {
-            audio::play_music(song);
-        }
-    }
-}
-
 impl Shrapnel {
     #[cold]
     #[inline(never)]
     pub fn title(&mut self, session: &mut Session) -> Choice {
-        if session.is_demo() || !audio::is_music_playing() {
-            self.music.play(0);
-        }
         let mut item = START;
         loop {
             self.draw_title();
@@ -84,13 +48,7 @@ impl Shrapnel {
                 _ => break,
             }
         }
-        if !self.hands.is_chosen {
-            self.hands.device = if input::pressed(Key::JoyFire) {
-                Device::Joystick
-            } else {
-                Device::Keys
-            };
-        }
+        self.control.start_game();
         Choice::Play {
             players: self.players,
         }
@@ -118,12 +76,12 @@ impl Shrapnel {
         static DEVICES: [[u8; 8]; 3] = [*b"KEYS    ", *b"JOYSTICK", *b"MOUSE   "];
         static TUNES: [[u8; 6]; 4] = [*b"BOTH  ", *b"DEEP  ", *b"EMBERS", *b"OFF   "];
         let line = |item| MENU_TOP + item * MENU_PITCH;
-        let device = &DEVICES[self.hands.device as usize];
+        let device = &DEVICES[self.control.device() as usize];
         self.view
             .write(VALUE_X, line(PLAYERS), &[b'0' + self.players]);
         self.view.write(VALUE_X, line(CONTROL), device);
         self.view
-            .write(VALUE_X, line(MUSIC), &TUNES[self.music as usize]);
+            .write(VALUE_X, line(MUSIC), &TUNES[self.music.index()]);
     }
 
     /// Moves through the menu and changes its settings. Says whether fire was pressed on one of its
@@ -134,10 +92,13 @@ impl Shrapnel {
         let mut idle = 0;
         while idle < PATIENCE {
             idle += 1;
+            if !audio::is_music_playing() {
+                self.play_tune(0);
+            }
             let y = MENU_TOP + *item * MENU_PITCH;
             self.view.put(art::CURSOR, Spot { x: 12, y });
             self.spin(session, CUBE_LINE);
-            let pad = self.hands.menu_pad();
+            let pad = self.control.menu_pad();
             let is_setting = (PLAYERS..=MUSIC).contains(item);
             if pad.pressed(Button::Up) {
                 *item = item.checked_sub(1).unwrap_or(QUIT);
@@ -166,22 +127,10 @@ impl Shrapnel {
     fn step_setting(&mut self, item: u8) {
         match item {
             PLAYERS => self.players = self.players % MAX_PLAYERS + 1,
-            CONTROL => {
-                self.hands.is_chosen = true;
-                self.hands.device = match self.hands.device {
-                    Device::Keys => Device::Joystick,
-                    Device::Joystick => Device::Mouse,
-                    Device::Mouse => Device::Keys,
-                }
-            }
+            CONTROL => self.control.choose_next(),
             _ => {
-                self.music = match self.music {
-                    Music::Both => Music::Deep,
-                    Music::Deep => Music::Embers,
-                    Music::Embers => Music::Off,
-                    Music::Off => Music::Both,
-                };
-                self.music.play(0);
+                self.music.choose_next();
+                self.play_tune(0);
             }
         }
     }
@@ -205,14 +154,14 @@ impl Shrapnel {
                 }
             };
             if key != Key::Esc {
-                self.hands.keys.bind(button, key);
+                self.control.keys.bind(button, key);
             }
-            let label = self.hands.keys.key(button).label();
+            let label = self.control.keys.key(button).label();
             self.view.write(60, y, label.as_bytes());
             sounds::blip();
             y += LINE_PITCH;
         }
-        self.hands.device = Device::Keys;
+        self.control.choose(Device::Keys);
         session.wait_frames(40);
     }
 }

@@ -13,9 +13,9 @@ const STEP_FRAMES: u64 = 4;
 /// When to leave the intro, the title and the first level's name: late enough for any disc drive.
 const OPENING: [u64; 3] = [330, 430, 520];
 /// Places in `art::FRAMES`.
-const SPIKES: std::ops::Range<i16> = 44..50;
-const HARMLESS: std::ops::Range<i16> = 50..57;
-const PRIZES: std::ops::Range<i16> = 57..63;
+const SPIKES: std::ops::Range<i16> = 46..52;
+const HARMLESS: std::ops::Range<i16> = 52..59;
+const PRIZES: std::ops::Range<i16> = 59..65;
 
 /// Across and down: -1, 0 or 1.
 pub type Move = (i16, i16);

@@ -40,7 +40,7 @@ fn the_game_can_be_won_with_no_ship_lost_and_no_late_frame() -> Result<()> {
     for (name, cpc) in frames {
         assert_frame(&cpc, &name);
     }
-    assert_eq!(panel(&cpc)[0], "133400");
+    assert_eq!(panel(&cpc)[0], "133700");
     Ok(())
 }
 
@@ -54,25 +54,51 @@ fn the_replay_holds_on_a_6128() -> Result<()> {
     Ok(())
 }
 
+/// The machine a little before the level's most crowded moment.
+fn busiest_scene(cpc: &mut Cpc) -> Result<Cpc> {
+    skip_past(cpc, Play, 0)?;
+    let (guardians, mut recent, mut best) = (count(cpc, Guardian), Vec::new(), None);
+    while count(cpc, Guardian) == guardians {
+        let all = things(cpc);
+        let foes = all[FOES.start..HAZARDS.end].iter().flatten();
+        recent.push((cpc.clone(), foes.filter(|it| it.y > 0).count()));
+        if recent.len() == 7 {
+            let crowd: usize = recent.iter().map(|(_, foes)| foes).sum();
+            let (first, _) = recent.remove(0);
+            if best.as_ref().is_none_or(|(_, most)| crowd > *most) {
+                best = Some((first, crowd));
+            }
+        }
+        cpc.set_picture(false).run_frames(12)?;
+    }
+    Ok(best.unwrap().0)
+}
+
 #[test]
 #[ignore = "a tool: it writes the pictures in docs"]
 fn record_the_pictures() -> Result<()> {
     let (mut cpc, mut gif) = (replay(Model::Cpc464)?, Gif::new());
-    let scenes = [
-        (Title, 3, 70),
-        (Play, 2660, 90),
-        (Play, 2660, 90),
-        (Guardian, 120, 130),
-        (Play, 900, 80),
-        (Play, 1300, 80),
-        (Guardian, 110, 130),
-    ];
-    for (nth, (mark, wait, frames)) in scenes.into_iter().enumerate() {
-        skip_past(&mut cpc, mark, 0)?;
+    // Scrolling changes every pixel, so to keep the file small it has every second frame.
+    let mut film = |mut cpc: Cpc, wait: u64, pictures: usize| -> Result<Cpc> {
         skip(&mut cpc, wait)?;
-        cpc.run(Some(frames), |cpc| gif.push(cpc.screen()))?;
-        if nth == 2 {
-            cpc.screen().save_png("../docs/shrapnel.png")?;
+        for _ in 0..pictures {
+            (0..2).for_each(|_| gif.push(cpc.screen()));
+            cpc.run_frames(2)?;
+        }
+        Ok(cpc)
+    };
+    skip_past(&mut cpc, Title, 0)?;
+    film(cpc.clone(), 3, 32)?;
+    for level in 1..=4 {
+        let scene = busiest_scene(&mut cpc)?;
+        film(scene.clone(), 3, 36)?;
+        if level == 3 {
+            film(scene, 40, 0)?
+                .screen()
+                .save_png("../docs/shrapnel.png")?;
+        }
+        if level >= 3 {
+            film(cpc.clone(), 100, 60)?;
         }
     }
     std::fs::write("../docs/shrapnel.gif", gif.finish()).unwrap();

@@ -49,8 +49,8 @@ fn random_input_causes_no_panic_hang_fault_or_late_frame() -> Result<()> {
         boots += 1;
         turns += count(&cpc, Mark::Play);
         games += count(&cpc, Mark::GameOver);
+        println!("{boots} starts, {turns} turns, {games} games over; {left} frames to go");
     }
-    println!("{boots} starts, {turns} turns, {games} games over");
     assert!(turns > 0);
     Ok(())
 }
