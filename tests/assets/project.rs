@@ -112,8 +112,7 @@ fn a_kind_with_no_behaviour_gets_the_function_to_paste() {
          #[rustrad::entry]\nfn main() -> ! {{ rustrad::debug::exit(0) }}\n"
     );
     let message = build(&project("no-behaviour", &program))
-        .err()
-        .expect("it must not build")
+        .expect_err("it must not build")
         .to_string();
     assert!(
         message.contains("the kind `Mine` from Tiled has no behaviour"),

@@ -49,7 +49,10 @@ impl Behaviour for Mine {
         me.go_to(at);
         match me.state.0 {
             Stage::Waiting => {
-                if world.time % 8 == 0 && at.y < ABOVE && world.first_in_zone(me, Hero).is_some() {
+                if world.time.is_multiple_of(8)
+                    && at.y < ABOVE
+                    && world.first_in_zone(me, Hero).is_some()
+                {
                     me.state.0 = Stage::Lit(FUSE_TIME);
                     sounds::fuse();
                 }

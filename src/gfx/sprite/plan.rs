@@ -247,8 +247,7 @@ impl<'a> Plan<'a> {
         let kernel = if self.is_compiled() {
             code.as_ptr().cast()
         } else {
-            // SAFETY: only the Z80 reads it, as the operand of a jump.
-            unsafe { core::mem::transmute::<Kernel, *const u8>(self.kernel::<F, W, H>()) }
+            self.kernel::<F, W, H>() as *const u8
         };
         let table = if table.is_empty() {
             None

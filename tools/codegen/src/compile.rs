@@ -123,7 +123,7 @@ fn compile_function(
     around: Surroundings,
     id: FunctionId,
     mut convention: Convention,
-    known: &Vec<Needs>,
+    known: &[Needs],
     options: &Options,
     warnings: &mut Vec<String>,
 ) -> Result<(Compiled, Convention, Needs), Error> {
@@ -275,7 +275,7 @@ fn weights(info: &FunctionInfo, cold: bool, goal: Goal) -> Weights {
 }
 
 /// What the code needs beyond its own frame.
-fn needs_of(code: &machine::Function, known: &Vec<Needs>) -> Needs {
+fn needs_of(code: &machine::Function, known: &[Needs]) -> Needs {
     let mut needs = Needs::default();
     for block in &code.blocks {
         let mut depth = 0;
@@ -287,7 +287,7 @@ fn needs_of(code: &machine::Function, known: &Vec<Needs>) -> Needs {
                 inner = call
                     .enters
                     .iter()
-                    .fold(inner, |all, &callee| all.and(known[callee]));
+                    .fold(inner, |all, &callee| all.and(known[callee.index()]));
                 inner.transfer = inner.transfer.max(call.transfer);
                 inner.stack += match &call.target {
                     Target::Routine(name) => 2 + u32::from(Routine::named(name).stack),

@@ -73,7 +73,8 @@ fn taps(from: usize, to: usize) -> Vec<Tap> {
 
 fn mix(first: u32, second: u32, weight: u32) -> u32 {
     let channels = |mask: u32| {
-        ((first & mask) * (WHOLE as u32 - weight) + (second & mask) * weight) / WHOLE as u32 & mask
+        let sum = (first & mask) * (WHOLE as u32 - weight) + (second & mask) * weight;
+        (sum / WHOLE as u32) & mask
     };
     channels(0xFF_00FF) | channels(0x00_FF00)
 }

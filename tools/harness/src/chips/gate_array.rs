@@ -48,8 +48,7 @@ impl GateArray {
         }
     }
 
-    /// The mode last asked for.
-    pub fn mode(&self) -> u8 {
+    pub fn requested_mode(&self) -> u8 {
         self.next_mode
     }
 

@@ -165,7 +165,7 @@ impl Cpc {
 
     /// The screen mode last set, from 0 to 3.
     pub fn mode(&self) -> u8 {
-        self.board.video.gate_array.mode()
+        self.board.video.gate_array.requested_mode()
     }
 
     /// The colour number of each pen.

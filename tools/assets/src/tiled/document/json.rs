@@ -34,10 +34,10 @@ impl Converter<'_> {
             match (key.as_str(), member) {
                 ("layers", _) => {
                     for layer in list(key, member)? {
-                        let name = match layer["type"].as_str() {
-                            Some(name @ ("group" | "objectgroup" | "imagelayer")) => name,
-                            _ => "layer",
-                        };
+                        let name = layer["type"]
+                            .as_str()
+                            .filter(|name| matches!(*name, "group" | "objectgroup" | "imagelayer"))
+                            .unwrap_or("layer");
                         element.children.push(self.element(name, layer, depth + 1)?);
                     }
                 }
