@@ -72,7 +72,7 @@ fn collider_of<G: Layout>(record: *const Record) -> &'static Collider {
     unsafe { G::COLLIDERS.get_unchecked(usize::from(kind)) }
 }
 
-#[inline(always)]
+#[inline(never)]
 fn handle_of<G: Layout>(record: *const Record) -> Handle {
     Handle::to::<G>(G::table().slot_of(record))
 }

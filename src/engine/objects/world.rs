@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 use core::ops::{Deref, DerefMut, Index, IndexMut};
 
-use super::record::{Flags, Record};
+use super::record::{Flags, Program, Record};
 use super::table::{self, Slot};
 use super::{Behaviour, Class, Handle, Kind, Layout, Object, View};
 
@@ -51,12 +51,10 @@ impl<G: Layout> World<G> {
 
     #[inline(never)]
     fn fill<B: Behaviour<Game = G>>(&mut self, slot: Slot, state: B, x: i16, y: i16) {
-        let record = begin_use::<G>(slot, B::ID);
-        let object = record.cast::<Object<B>>();
         // SAFETY: the slot is not the running one, `self` is borrowed, and `B` fits the record.
         unsafe {
-            (*record).program = MaybeUninit::new(program::<B>);
-            object.write(Object::new(state, x, y));
+            let object = begin_use::<G>(slot, B::ID, program::<B>, x, y).cast::<Object<B>>();
+            (&raw mut (*object).state).write(state);
             B::init(&mut *object, self);
         }
     }
@@ -136,13 +134,28 @@ fn live_slots<C: Class>() -> impl Iterator<Item = Slot> {
         .filter(is_live)
 }
 
-/// The part of spawning that all kinds share.
+/// The part of spawning that all kinds share: all of the record but the state.
+///
+/// # Safety
+/// The record must not be lent out, and the caller must give it a state that suits `program`.
 #[inline(never)]
-fn begin_use<G: Layout>(slot: Slot, kind: u8) -> *mut Record {
+unsafe fn begin_use<G: Layout>(
+    slot: Slot,
+    kind: u8,
+    program: Program,
+    x: i16,
+    y: i16,
+) -> *mut Record {
     let table = G::table();
+    let record = table.record(slot);
+    // SAFETY: the caller's promise.
+    unsafe {
+        (*record).head = Object::new((), x, y);
+        (*record).program = MaybeUninit::new(program);
+    }
     table.kind(slot).set(kind);
     table.generation(slot).update(|uses| uses.wrapping_add(1));
-    table.record(slot)
+    record
 }
 
 #[inline(always)]
