@@ -122,9 +122,26 @@ impl<'a> Lowering<'_, 'a> {
             .map(|it| it.1);
         let takes_message = WITH_MESSAGE.iter().any(|end| path.ends_with(end));
         let first = call.arguments.first().filter(|_| takes_message);
-        first
-            .and_then(|it| self.message(unit, it))
+        let is_expect = path.ends_with("::expect_failed") || path.ends_with("::unwrap_failed");
+        (is_expect.then(|| self.stored_message(unit, call)).flatten())
+            .or_else(|| self.message(unit, first?))
             .or(known.map(str::to_owned))
+    }
+
+    /// If all its callers pass one message, LLVM moves that into the function.
+    fn stored_message(&self, unit: Unit, call: &Call<'a>) -> Option<String> {
+        let source = self.source(unit).ok()?;
+        let (_, Item::Function { body, .. }) = source.item(call.callee()?)? else {
+            return None;
+        };
+        let entry = source.body(body).ok()?.blocks.into_iter().next()?;
+        entry
+            .instructions
+            .iter()
+            .find_map(|instruction| match &instruction.kind {
+                Kind::Store(_, _, value, _) => self.message(unit, value),
+                _ => None,
+            })
     }
 
     fn message(&self, unit: Unit, argument: &Typed<'a>) -> Option<String> {
