@@ -1,4 +1,37 @@
 //! A runtime and game engine for the Amstrad CPC.
+//!
+//! `cargo cpc new DIR` makes a game to start from, and `cargo cpc run` plays it. This is a whole
+//! program:
+//!
+//! ```no_run
+//! #![no_std]
+//! #![no_main]
+//!
+//! use rustrad::gfx::{Font, Mode1, Screen};
+//!
+//! #[rustrad::entry]
+//! fn main() -> ! {
+//!     let mut screen = Screen::<Mode1>::single();
+//!     screen.canvas().text(&Font::WIDE, 112, 96, 1, 0, "Hello, world");
+//!     loop {
+//!         rustrad::frame::wait();
+//!     }
+//! }
+//! ```
+//!
+//! | For | See |
+//! |---|---|
+//! | Objects, collisions and the flow of a game | [`engine`] |
+//! | Drawing, keys and sound | [`gfx`], [`input`], [`audio`] |
+//! | Pictures, maps and songs from files | [`assets`] |
+//! | Keeping time | [`frame`], [`interrupt`] |
+//! | The disc drive, and the 6128's extra memory | [`storage`] |
+//! | The chips, and Z80 code | [`hw`], [`z80_asm!`] |
+//! | Printing and timing in the emulator | [`debug`] |
+//! | The traits of other embedded crates | [`ecosystem`] |
+//!
+//! Time is given in NOPs of one microsecond; a frame of the display is 19,968. A program links only
+//! what it uses.
 
 #![no_std]
 #![cfg_attr(cpc, feature(allow_internal_unstable), allow(internal_features))]
