@@ -28,11 +28,11 @@ fn main() -> Result<()> {
             workshop.build(&sources)?.ir(),
         )?;
     }
-    for statements in [60, 600] {
-        let source = generate_long(0, statements).source();
+    for (count, statements) in [(1, 600), (1, 2300), (18, 600)] {
+        let sources = vec![generate_long(0, statements).source(); count];
         report(
-            &format!("{statements} statements in one"),
-            workshop.build(&[source])?.ir(),
+            &format!("{count} x {statements} statements"),
+            workshop.build(&sources)?.ir(),
         )?;
     }
     Ok(())

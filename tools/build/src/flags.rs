@@ -26,6 +26,9 @@ const REQUIRED: &[&str] = &[
     "-Cdebuginfo=line-tables-only",
     // Merged, all of core's panic functions would go by one name, and so give one reason.
     "-Zmerge-functions=disabled",
+    // LLVM now and then finds vectors cheap even here, and the back end has none.
+    "-Cno-vectorize-loops",
+    "-Cno-vectorize-slp",
 ];
 
 const LLVM: &[&str] = &[
