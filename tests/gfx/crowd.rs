@@ -1,4 +1,4 @@
-//! Holds the counts of sprites, and the time of a line, that `docs/graphics.md` gives.
+//! Holds the counts of sprites, and the time of a line, that `docs/graphics-speed.md` gives.
 
 use std::sync::LazyLock;
 
