@@ -1,7 +1,8 @@
 //! A runtime and game engine for the Amstrad CPC.
 //!
-//! `cargo cpc new DIR` makes a game to start from, and `cargo cpc run` plays it. This is a whole
-//! program:
+//! `cargo cpc new DIR` makes a game to start from, and `cargo cpc run` plays it. The manual is the
+//! folder `docs` of this crate: start with `tutorial.md`, and see `cpc.md` for the machine and for the
+//! words used here. This is a whole program:
 //!
 //! ```no_run
 //! #![no_std]
@@ -31,8 +32,9 @@
 //! | Printing and timing in the emulator | [`debug`] |
 //! | The traits of other embedded crates | [`ecosystem`] |
 //!
-//! Time is given in NOPs of one microsecond; a frame of the display is 19,968. A program links only
-//! what it uses.
+//! Time is given in *NOPs*, which are microseconds. The monitor draws a *frame* every 19,968 NOPs, and
+//! a *pass* is one round of a game's loop. *The harness* is Rustrad's emulator, and *the host* is the
+//! computer that you build on. A program links only what it uses.
 
 #![no_std]
 #![cfg_attr(

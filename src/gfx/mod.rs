@@ -1,7 +1,7 @@
 //! Drawing: sprites, tiles, text, shapes, fades and scrolling.
 //!
 //! A view, which is a [`Screen`] or a [`Scroller`], gives a [`Canvas`], which has the drawing methods. All of them
-//! clip, so no argument can write outside the screen. `docs/graphics.md` has what each costs.
+//! clip, so no argument can write outside the screen. `docs/graphics-speed.md` has what each costs.
 //!
 //! ```no_run
 //! use rustrad::gfx::{Font, Mode0, Picture, Screen, Sprite, sprite};
