@@ -63,7 +63,7 @@ impl Case<'_> {
         let wanted = if outcome == "0" { &new } else { &old };
         assert!(read(states.last().unwrap()) == *wanted, "{self:?}");
 
-        for (sector, [before, disc]) in states.array_windows().enumerate() {
+        for (sector, (before, disc)) in states.iter().zip(&states[1..]).enumerate() {
             let files = read(disc);
             assert!(files == old || files == new, "{self:?}, sector {sector}");
             // Until the directory changes, there is nothing new for the others to see.

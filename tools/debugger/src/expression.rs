@@ -116,8 +116,10 @@ impl<'a> Parser<'a> {
                 self.take(2 + letter.len_utf8());
                 return Ok(Node::Number(u32::from(letter).into()));
             }
-            (Some('"'), ..) if let Some(end) = self.rest[1..].find('"') => {
-                return Ok(Node::Text(self.take(end + 2).to_owned()));
+            (Some('"'), ..) => {
+                if let Some(end) = self.rest[1..].find('"') {
+                    return Ok(Node::Text(self.take(end + 2).to_owned()));
+                }
             }
             // `(*p).x` is a place.
             (Some('('), ..) if self.rest[..self.length_of_place()].ends_with(')') => {
@@ -137,7 +139,7 @@ impl<'a> Parser<'a> {
             }
             "" => return refuse(format!("expected a value before `{}`", self.rest)),
             "true" | "false" => Node::Truth(word == "true"),
-            _ if let Some(name) = word.strip_prefix('$') => Node::Machine(name.to_lowercase()),
+            _ if word.starts_with('$') => Node::Machine(word[1..].to_lowercase()),
             _ if word.starts_with(|it: char| it.is_ascii_digit() || it == '&') => Node::Number(
                 number(word).ok_or_else(|| Error(format!("`{word}` is no whole number")))?,
             ),

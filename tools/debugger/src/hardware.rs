@@ -47,9 +47,10 @@ pub fn number(cpc: &Cpc, name: &str) -> Result<u64> {
     let halves = pairs[..4]
         .iter()
         .flat_map(|(name, value)| [(&name[..1], value >> 8), (&name[1..], value & 0xFF)]);
-    let register = pairs.into_iter().chain(halves).find(|it| it.0 == name);
+    if let Some((_, value)) = pairs.into_iter().chain(halves).find(|it| it.0 == name) {
+        return Ok(value.into());
+    }
     Ok(match name {
-        _ if let Some((_, value)) = register => value.into(),
         "frame" => cpc.frames(),
         "nops" => cpc.nops(),
         "line" => cpc.beam_line().into(),

@@ -139,12 +139,14 @@ impl Program {
         match (in_engine, file.split_once("/library/")) {
             (Some(rest), _) => Path::new("rustrad/src").join(rest).display().to_string(),
             (_, Some((_, rest))) if Frame::is_standard_library(file) => rest.to_owned(),
-            _ if let Some(rest) = within_fetched(file) => rest.to_owned(),
-            _ => path
-                .strip_prefix(&self.folder)
-                .unwrap_or(path)
-                .display()
-                .to_string(),
+            _ => match within_fetched(file) {
+                Some(rest) => rest.to_owned(),
+                None => path
+                    .strip_prefix(&self.folder)
+                    .unwrap_or(path)
+                    .display()
+                    .to_string(),
+            },
         }
     }
 

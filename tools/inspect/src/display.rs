@@ -53,12 +53,15 @@ impl Printer<'_, '_> {
         if size > 0 && view.bytes(value).iter().all(Option::is_none) {
             return None;
         }
+        if view.is_string(whole) && value.count.is_some() {
+            return self.string(value);
+        }
+        if let Some((element, count)) = view.elements(value) {
+            let elements = (0..count).map(|at| ("", view.element(value, element, at)));
+            self.list(["[", "]"], elements);
+            return Some(());
+        }
         match &ty.shape {
-            _ if view.is_string(whole) && value.count.is_some() => self.string(value)?,
-            _ if let Some((element, count)) = view.elements(value) => {
-                let elements = (0..count).map(|at| ("", view.element(value, element, at)));
-                self.list(["[", "]"], elements);
-            }
             _ if view.is_pointer(value) => self.pointer(value)?,
             Shape::Scalar(_) if size == 0 => self.text += &ty.name,
             &Shape::Scalar(scalar) => self.scalar(scalar, value)?,
@@ -87,13 +90,12 @@ impl Printer<'_, '_> {
 
     fn scalar(&mut self, scalar: Scalar, value: &Value) -> Option<()> {
         let bits = self.view.bits(value)?;
+        let letter = char::from_u32(bits as u32);
         _ = match (scalar, self.view.size(value)) {
             (Scalar::Unsigned, _) => write!(self.text, "{bits}"),
             (Scalar::Signed, _) => write!(self.text, "{}", self.view.number(value)?),
             (Scalar::Bool, _) if bits < 2 => write!(self.text, "{}", bits == 1),
-            (Scalar::Char, _) if let Some(letter) = char::from_u32(bits as u32) => {
-                write!(self.text, "{letter:?}")
-            }
+            (Scalar::Char, _) if letter.is_some() => write!(self.text, "{:?}", letter?),
             (Scalar::Float, 4) => write!(self.text, "{:?}", f32::from_bits(bits as u32)),
             (Scalar::Float, 8) => write!(self.text, "{:?}", f64::from_bits(bits as u64)),
             _ => write!(self.text, "<invalid: {bits}>"),

@@ -5,7 +5,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{
     Error, GenericArgument, GenericParam, Index, Item, Lifetime, Member, PathArguments, Result,
-    Type, TypePath,
+    Type,
 };
 
 pub fn expand(item: TokenStream) -> Result<TokenStream> {
@@ -112,14 +112,16 @@ fn shape(of: &Type, loan: &Lifetime) -> Result<TokenStream> {
             let members = (0..).map(|at| Member::Unnamed(Index::from(at)));
             record(of, members.zip(&tuple.elems), loan)?
         }
-        Type::Path(path) if let Some(inner) = option_of(path) => {
-            let shape = shape(inner, loan)?;
-            quote!({
-                let _: fn(#of) -> ::core::option::Option<#inner> = |option| option;
-                #shape.optional::<#of>()
-            })
-        }
-        _ => quote_spanned!(of.span()=> <#of as ::rustrad::pack::Within<#loan>>::SHAPE),
+        other => match option_of(other) {
+            Some(inner) => {
+                let shape = shape(inner, loan)?;
+                quote!({
+                    let _: fn(#of) -> ::core::option::Option<#inner> = |option| option;
+                    #shape.optional::<#of>()
+                })
+            }
+            None => quote_spanned!(of.span()=> <#of as ::rustrad::pack::Within<#loan>>::SHAPE),
+        },
     })
 }
 
@@ -131,7 +133,10 @@ fn ungrouped(of: &Type) -> &Type {
     }
 }
 
-fn option_of(path: &TypePath) -> Option<&Type> {
+fn option_of(of: &Type) -> Option<&Type> {
+    let Type::Path(path) = of else {
+        return None;
+    };
     let last = path
         .path
         .segments

@@ -22,7 +22,12 @@ thread_local!(static STATE: RefCell<State> = RefCell::default());
 /// Makes room for the next argument, which the caller fills.
 #[cfg_attr(target_family = "wasm", unsafe(no_mangle))]
 pub extern "C" fn argument(length: usize) -> *mut u8 {
-    STATE.with_borrow_mut(|state| state.arguments.push_mut(vec![0; length]).as_mut_ptr())
+    STATE.with_borrow_mut(|state| {
+        let mut argument = vec![0; length];
+        let start = argument.as_mut_ptr();
+        state.arguments.push(argument);
+        start
+    })
 }
 
 /// Where the last result is.

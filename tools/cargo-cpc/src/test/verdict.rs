@@ -44,7 +44,10 @@ impl Outcome {
         let name = &self.test.name;
         let panic = without_runner(panic, name);
         let (message, place) = match &self.message {
-            Some(Ok(message)) if let Some(place) = &message.place => (message, place),
+            Some(Ok(message)) => match &message.place {
+                Some(place) => (message, place),
+                None => return panic.to_string(),
+            },
             Some(Err(cause)) => {
                 let cause = format!("{cause:#}");
                 return format!(
@@ -53,7 +56,7 @@ impl Outcome {
                     cause.lines().next().unwrap_or_default()
                 );
             }
-            _ => return panic.to_string(),
+            None => return panic.to_string(),
         };
         let heading = format!("\nthread '{name}' panicked at {place}:\n{}", message.text);
         if message.has_moved {

@@ -200,9 +200,10 @@ impl Walker {
                     .filter(|it| !self.moves(old, it.1));
                 others.for_each(|(argument, _)| replace(argument, values));
             }
-            Exit::Branch { test, .. } if let Some(moved) = self.moved_end(*test, values) => {
-                *test = moved
-            }
+            Exit::Branch { test, .. } => match self.moved_end(*test, values) {
+                Some(moved) => *test = moved,
+                None => exit.for_each_use(|value| replace(value, values)),
+            },
             _ => exit.for_each_use(|value| replace(value, values)),
         }
         let Some(record) = record else {

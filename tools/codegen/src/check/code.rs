@@ -267,9 +267,10 @@ impl<'a> Reader<'a> {
                 let call = Line::Call(Callee::Through(pair));
                 self.lines.extend([call, Line::Return]);
             }
-            Instruction::Jr(None, to) if let Base::Local(table) = base(to)? => {
-                self.lines.push(Line::PatchedJump(table))
-            }
+            Instruction::Jr(None, to) => self.lines.push(match base(to)? {
+                Base::Local(table) => Line::PatchedJump(table),
+                _ => Line::Z80(instruction, None),
+            }),
             _ => self.lines.push(Line::Z80(instruction, None)),
         }
         if let Some(condition) = condition {

@@ -45,10 +45,12 @@ pub fn number(number: u32) -> Number {
 
 pub fn apply(operator: Operator, left: Number, right: Number) -> Number {
     use {Expression as E, Operator::*};
+    if let (&E::Number(a), &E::Number(b)) = (&*left, &*right)
+        && let Some(result) = operator.apply(a, b)
+    {
+        return number(result);
+    }
     match (operator, &*left, &*right) {
-        (_, &E::Number(a), &E::Number(b)) if let Some(result) = operator.apply(a, b) => {
-            number(result)
-        }
         (Add | Subtract | Or | ShiftLeft | ShiftRight, _, E::Number(0)) => left,
         (Multiply | Divide, _, E::Number(1)) => left,
         (Add | Or, E::Number(0), _) => right,

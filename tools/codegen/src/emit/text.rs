@@ -94,17 +94,18 @@ impl Printer<'_, '_> {
                     let remark = quote(remark);
                     self.writer.directive(format_args!(".remark {remark}"));
                 }
-                Item::Instruction(restart @ Instruction::Rst(vector))
-                    if let Some(callee) = self.listings.restart(vector) =>
-                {
-                    let name = base(self.writer, self.id, callee);
-                    self.writer.directive(format_args!("    ; calls {name}"));
-                    self.writer
-                        .instruction(format!("rst {vector}"), restart.cost());
-                }
                 Item::Instruction(instruction) => {
-                    let text = instruction.map(|operand| self.operand(operand));
-                    self.writer.instruction(&text, text.cost());
+                    if let Instruction::Rst(vector) = instruction
+                        && let Some(callee) = self.listings.restart(vector)
+                    {
+                        let name = base(self.writer, self.id, callee);
+                        self.writer.directive(format_args!("    ; calls {name}"));
+                        self.writer
+                            .instruction(format!("rst {vector}"), instruction.cost());
+                    } else {
+                        let text = instruction.map(|operand| self.operand(operand));
+                        self.writer.instruction(&text, text.cost());
+                    }
                 }
                 Item::Jump(condition, to) => self.jump(condition, to),
                 Item::Skip(condition, to) => self.jump(Some(condition), to),

@@ -71,6 +71,7 @@ impl RustTypes {
         }
         let (base, ids) = (number(node, "baseType"), source.members(id, "elements"));
         let members = Vec::from_iter(ids.iter().map(|&it| source.node(it)));
+        let holder = number(node, "vtableHolder");
         Some(match field(node, "tag")? {
             "DW_TAG_pointer_type" => Shape::Pointer(self.name(base?)),
             "DW_TAG_array_type" => Shape::Array(
@@ -85,12 +86,10 @@ impl RustTypes {
             "DW_TAG_union_type" => {
                 Shape::Union(members.iter().filter_map(|it| self.field(it)).collect())
             }
-            _ if let Some(holder) = number(node, "vtableHolder") => {
-                Shape::Vtable(self.name(holder))
-            }
-            _ if let [part] = members[..]
-                && field(part, "tag") == Some("DW_TAG_variant_part") =>
+            _ if holder.is_some() => Shape::Vtable(self.name(holder?)),
+            _ if matches!(members[..], [part] if field(part, "tag") == Some("DW_TAG_variant_part")) =>
             {
+                let part = members[0];
                 let tag = number(part, "discriminator").and_then(|it| self.field(source.node(it)));
                 let variants = source
                     .members(ids[0], "elements")

@@ -89,10 +89,10 @@ pub fn low_bits(bits: u32) -> u128 {
 impl<'a> Builder<'_, '_, 'a> {
     /// The scalars of any operand.
     pub fn operands(&mut self, it: &Typed<'a>) -> Result<Vec<Operand>> {
+        if let Some(address) = self.bulk.address_of(it) {
+            return self.load_leaves(address, &it.ty);
+        }
         let operands = match &it.value {
-            _ if let Some(address) = self.bulk.address_of(it) => {
-                self.load_leaves(address, &it.ty)?
-            }
             Value::Local(name) => {
                 let known = self.locals.get(name).cloned();
                 known.ok_or_else(|| format!("`%{name}` is used before it is defined"))?
@@ -180,12 +180,12 @@ impl<'a> Builder<'_, '_, 'a> {
 
     /// An operation whose right operand is a number.
     pub fn by(&mut self, op: Binary, left: Operand, number: impl Into<u128>) -> Operand {
-        match (op, number.into()) {
-            (Binary::Add | Binary::Sub | Binary::Shl | Binary::LShr | Binary::AShr, 0) => left,
-            (Binary::LShr, bits @ ..128) if let Operand::Int(number, width) = left => {
+        match (op, left, number.into()) {
+            (Binary::Add | Binary::Sub | Binary::Shl | Binary::LShr | Binary::AShr, _, 0) => left,
+            (Binary::LShr, Operand::Int(number, width), bits @ ..128) => {
                 Operand::Int(number >> bits, width)
             }
-            (_, number) => self.binary(op, left, self.like(left, number)),
+            (_, _, number) => self.binary(op, left, self.like(left, number)),
         }
     }
 

@@ -85,10 +85,14 @@ impl<'a> Builder<'_, '_, 'a> {
                 let chosen = self.select(condition, if_true, if_false);
                 self.rehome(chosen, &yes.ty)?
             }
-            Kind::Freeze(value) if let Some(address) = self.bulk.address_of(value) => address,
-            Kind::Extract(whole, path)
-                if let Some(Operand::Address(home, start)) = self.bulk.address_of(whole) =>
-            {
+            Kind::Freeze(value) => match self.bulk.address_of(value) {
+                Some(address) => address,
+                None => return Ok(false),
+            },
+            Kind::Extract(whole, path) => {
+                let Some(Operand::Address(home, start)) = self.bulk.address_of(whole) else {
+                    return Ok(false);
+                };
                 let (mut ty, mut offset) = (&whole.ty, start);
                 for &index in path {
                     let distance;

@@ -53,15 +53,15 @@ impl Builder<'_, '_, '_> {
             return Some(vec![self.by(Binary::LShr, result, spare), overflow]);
         }
         let all = low_bits(self.room(left));
-        let limit = match (operation, manner) {
-            ("usub", "sat") => self.like(left, 0),
-            ("uadd" | "ushl", "sat") => self.like(left, all),
+        let limit = match (operation, manner, right) {
+            ("usub", "sat", _) => self.like(left, 0),
+            ("uadd" | "ushl", "sat", _) => self.like(left, all),
             // A constant can only push the sum past one end.
-            ("sadd" | "ssub", "sat") if let Operand::Int(number, _) = right => {
+            ("sadd" | "ssub", "sat", Operand::Int(number, _)) => {
                 let falls = (number >> (bits - 1) & 1 == 1) == (operation == "sadd");
                 self.like(left, (all >> 1) + u128::from(falls))
             }
-            ("sadd" | "ssub" | "sshl", "sat") => {
+            ("sadd" | "ssub" | "sshl", "sat", _) => {
                 let sign = self.by(Binary::AShr, left, self.room(left) - 1);
                 self.by(Binary::Xor, sign, all >> 1)
             }

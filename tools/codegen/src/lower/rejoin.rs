@@ -56,9 +56,7 @@ impl Builder<'_, '_, '_> {
         for instruction in self.function.blocks.iter().flat_map(|it| &it.instructions) {
             let result = || Operand::Value(instruction.results[0]);
             match instruction.op {
-                Op::Load(from) if let Some(spot) = self.spot_of(from) => {
-                    elements.insert(result(), spot);
-                }
+                Op::Load(from) => elements.extend(self.spot_of(from).map(|spot| (result(), spot))),
                 Op::Binary(Binary::Add, base, Operand::Int(offset, 2), _) => {
                     sums.insert(result(), (base, offset as u16));
                 }
@@ -155,40 +153,44 @@ impl Builder<'_, '_, '_> {
         // A shard can change, so it counts only if it has just been loaded.
         let mut shard = None;
         for instruction in std::mem::take(&mut block.instructions) {
-            match instruction.op {
-                Op::Store(to, value)
-                    if let Some(from) = match shard.take() {
-                        Some((loaded, spot)) if loaded == value => Some(spot),
-                        _ => elements.get(&value).copied().filter(|_| !to.volatile),
-                    } =>
-                {
-                    let (mut base, mut offset) = (to.base, to.offset.cast_unsigned());
-                    while let Some(&(inner, distance)) = sums.get(&base) {
-                        (base, offset) = (inner, offset.wrapping_add(distance));
-                    }
-                    if let Operand::Address(symbol, distance) = base {
-                        (base, offset) =
-                            (Operand::Address(symbol, 0), offset.wrapping_add(distance));
-                    }
-                    let next = Move {
-                        from,
-                        to: (base, offset),
-                        length: self.width(value).into(),
-                        volatile: to.volatile,
-                    };
-                    if run.last().is_some_and(|last| !last.0.leads_to(&next)) {
-                        self.end_run(&mut run);
-                    }
-                    run.push((next, instruction));
-                    continue;
+            if let Op::Store(to, value) = instruction.op
+                && let Some(from) = match shard.take() {
+                    Some((loaded, spot)) if loaded == value => Some(spot),
+                    _ => elements.get(&value).copied().filter(|_| !to.volatile),
                 }
-                Op::Load(from) if let Some(spot) = self.spot_of(from) => {
-                    let writes_it = |it: &(Move, _)| global_at(it.0.to.0) == Some(spot.0);
-                    if run.last().is_some_and(writes_it) {
+            {
+                let (mut base, mut offset) = (to.base, to.offset.cast_unsigned());
+                while let Some(&(inner, distance)) = sums.get(&base) {
+                    (base, offset) = (inner, offset.wrapping_add(distance));
+                }
+                if let Operand::Address(symbol, distance) = base {
+                    (base, offset) = (Operand::Address(symbol, 0), offset.wrapping_add(distance));
+                }
+                let next = Move {
+                    from,
+                    to: (base, offset),
+                    length: self.width(value).into(),
+                    volatile: to.volatile,
+                };
+                if run.last().is_some_and(|last| !last.0.leads_to(&next)) {
+                    self.end_run(&mut run);
+                }
+                run.push((next, instruction));
+                continue;
+            }
+            match instruction.op {
+                Op::Load(from) => {
+                    let spot = self.spot_of(from);
+                    let writes = |spot: Spot| {
+                        run.last()
+                            .is_some_and(|it| global_at(it.0.to.0) == Some(spot.0))
+                    };
+                    if spot.is_none_or(writes) {
                         self.end_run(&mut run);
                     }
-                    let value = Operand::Value(instruction.results[0]);
-                    shard = (!elements.contains_key(&value)).then_some((value, spot));
+                    shard = spot
+                        .map(|spot| (Operand::Value(instruction.results[0]), spot))
+                        .filter(|it| !elements.contains_key(&it.0));
                 }
                 Op::Binary(..) | Op::Cast(..) | Op::Compare(..) => {}
                 _ => {

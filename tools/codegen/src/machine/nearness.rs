@@ -239,11 +239,14 @@ fn bytes_of(function: &Function, code: Code) -> usize {
         Code::Z80(instruction) => instruction.cost().map_or(3, |cost| cost.bytes.into()),
         Code::Skip(_) => 2,
         Code::Land => 0,
-        // Only the assembler knows, so this is a guess.
-        Code::Call(call) if let Target::Asm(asm) = &function.calls[call as usize].target => {
-            let words = words_of(&asm.text);
-            2 * (words.filter(|it| it.operand_of.is_none() && !it.is_label)).count()
-        }
+        Code::Call(call) => match &function.calls[call as usize].target {
+            // Only the assembler knows, so this is a guess.
+            Target::Asm(asm) => {
+                let words = words_of(&asm.text);
+                2 * (words.filter(|it| it.operand_of.is_none() && !it.is_label)).count()
+            }
+            _ => 3,
+        },
         _ => 3,
     }
 }

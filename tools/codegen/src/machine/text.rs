@@ -5,11 +5,11 @@ use std::fmt::{self, Display};
 use super::{Code, Exit, Function, Imm};
 
 pub fn immediate(imm: Imm) -> String {
+    let known = |number: Option<u16>| number.map_or("address".to_owned(), |it| it.to_string());
     match imm {
         Imm::Number(number) => number.to_string(),
-        Imm::Byte(value) if let Some(number) = value.as_number() => number.to_string(),
-        Imm::Word(word) if let Some(number) = word.as_number() => number.to_string(),
-        Imm::Byte(_) | Imm::Word(_) => "address".to_owned(),
+        Imm::Byte(value) => known(value.as_number().map(u16::from)),
+        Imm::Word(word) => known(word.as_number()),
         Imm::Slot(slot) => format!("s{}", slot.0),
         Imm::Patched(site) => format!("home{site}"),
         Imm::Site(site, back) => format!("home{site}-{back}"),

@@ -72,8 +72,8 @@ fn remainder(e: &mut Editor, binary: Binary, x: Operand, product: Operand) -> Op
 /// Before instructions are chosen.
 pub fn late(function: &mut Function) {
     rewrite_values(function, |e, op, _| match *op {
-        Op::Compare(SLt, a, Int(0, 2)) if let Some([x, y]) = difference_of_bytes(e, a) => {
-            Some(e.compare(ULt, x, y))
+        Op::Compare(SLt, a, Int(0, 2)) if difference_of_bytes(e, a).is_some() => {
+            difference_of_bytes(e, a).map(|[x, y]| e.compare(ULt, x, y))
         }
         Op::Compare(predicate @ (ULt | SLt), a, Int(bound, width))
             if width > 1 && bound % 256 == 0 =>

@@ -135,9 +135,9 @@ const ZEROED: &str = ".bss.variables";
 const OVERLAY: &str = ".data.pack.";
 
 fn section_of(global: &Global) -> &str {
-    match global.storage {
-        _ if let Some(section) = &global.section => section,
-        Storage::Constant => CONSTANTS,
+    match (&global.section, global.storage) {
+        (Some(section), _) => section,
+        (_, Storage::Constant) => CONSTANTS,
         _ if global.bytes.is_empty() => ZEROED,
         _ => VARIABLES,
     }

@@ -104,10 +104,10 @@ impl Console {
             "" => refuse(format!("`{command}` needs {what}")),
             _ => Ok(rest),
         };
+        if let Some(forward) = command.strip_prefix("back ") {
+            return self.execute(debugger, &format!("back {forward} {rest}"));
+        }
         Ok(Outcome::Text(match command {
-            _ if let Some(forward) = command.strip_prefix("back ") => {
-                return self.execute(debugger, &format!("back {forward} {rest}"));
-            }
             "back" => {
                 let (word, rest) = split_word(rest);
                 let command = if word.is_empty() {

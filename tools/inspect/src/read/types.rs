@@ -93,16 +93,19 @@ impl<'a> Reader<'_, 'a> {
                     .map(|it| Ok((name_of(self.unit, it)?, value(it))));
                 Shape::Names(self.type_of(entry)?, names.collect::<Result<_>>()?)
             }
-            _ if let Some(of) = link(entry, gimli::DW_AT_containing_type, &self.ids) => {
-                Shape::Vtable(of)
+            tag => {
+                if let Some(of) = link(entry, gimli::DW_AT_containing_type, &self.ids) {
+                    Shape::Vtable(of)
+                } else if let Some(part) = with(gimli::DW_TAG_variant_part).next() {
+                    self.variants(part)?
+                } else if tag == gimli::DW_TAG_structure_type {
+                    let generics =
+                        with(gimli::DW_TAG_template_type_parameter).map(|it| self.type_of(it));
+                    Shape::Struct(self.fields(&children)?, generics.collect::<Result<_>>()?)
+                } else {
+                    Shape::Opaque
+                }
             }
-            _ if let Some(part) = with(gimli::DW_TAG_variant_part).next() => self.variants(part)?,
-            gimli::DW_TAG_structure_type => {
-                let generics =
-                    with(gimli::DW_TAG_template_type_parameter).map(|it| self.type_of(it));
-                Shape::Struct(self.fields(&children)?, generics.collect::<Result<_>>()?)
-            }
-            _ => Shape::Opaque,
         })
     }
 

@@ -196,18 +196,15 @@ impl Builder {
                 },
                 true,
             ),
-            // As a sum, so that it may be `add hl,rr`.
-            (&[_, high], _)
-                if let (Some(number), true) = (number_of(right), self.values.is_variable(high)) =>
-            {
-                self.sum_chain(
-                    Alu::Add,
-                    left,
-                    &Word::number((number as u16).wrapping_neg()).bytes(),
-                );
-                (Test::Carry, false)
-            }
             _ => {
+                // As a sum, so that it may be `add hl,rr`.
+                if let (&[_, high], Some(number)) = (left, number_of(right))
+                    && self.values.is_variable(high)
+                {
+                    let negated = Word::number((number as u16).wrapping_neg());
+                    self.sum_chain(Alu::Add, left, &negated.bytes());
+                    return (Test::Carry, false);
+                }
                 let mut op = Alu::Sub;
                 for (&a, &b) in left.iter().zip(right) {
                     self.chained(op, a, b, true);

@@ -35,9 +35,8 @@ impl Builder {
                 return [self.shift_window(&window[..width], bits), vec![top]].concat();
             }
             // The carry of a sum of two bytes comes back in with the first halving.
-            [low, high, Val::ZERO]
-                if let Some(&(a, b)) = self.byte_sums.get(&Word::new(low, high)) =>
-            {
+            [low, high, Val::ZERO] if self.byte_sums.contains_key(&Word::new(low, high)) => {
+                let (a, b) = self.byte_sums[&Word::new(low, high)];
                 let sum = self.chained(Alu::Add, a, b, true);
                 let half = self.chained_shift(Shift::Rr, sum);
                 return self.funnel(&[Val::ZERO; 2], &[half, Val::ZERO], usize::from(bits) + 9);

@@ -29,11 +29,10 @@ impl Flow {
             _ => known(),
         };
         let constant = match operand {
-            Operand::Address(Symbol::Global(id), _)
-                if let Storage::Frame(owner) = globals[id.index()].storage =>
-            {
-                is_static(owner).then_some(operand)
-            }
+            Operand::Address(Symbol::Global(id), _) => match globals[id.index()].storage {
+                Storage::Frame(owner) => is_static(owner).then_some(operand),
+                _ => Some(operand),
+            },
             Operand::Address(..) => Some(operand),
             _ => known.constant().map(|bits| Operand::Int(bits, known.width)),
         };

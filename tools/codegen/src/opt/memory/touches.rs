@@ -270,9 +270,11 @@ impl Finder<'_> {
         match pointer {
             Operand::Address(_, offset) => Known::exactly(offset.into(), 2),
             Operand::Value(value) if self.function.params.contains(&value) => Known::exactly(0, 2),
-            Operand::Value(value) if let (Some((left, right)), 1..) = (self.sums[value], depth) => {
-                let left = self.offset(left, depth - 1);
-                left.apply(Binary::Add, self.known(right), Facts::default())
+            Operand::Value(value) if depth > 0 => {
+                self.sums[value].map_or(Known::any(2), |(left, right)| {
+                    let left = self.offset(left, depth - 1);
+                    left.apply(Binary::Add, self.known(right), Facts::default())
+                })
             }
             _ => Known::any(2),
         }
@@ -351,8 +353,9 @@ impl Finder<'_> {
                 if self.root(a) == self.root(b) || a.as_int().or(b.as_int()).is_some() => {}
             Op::LifetimeStart(_) | Op::LifetimeEnd(_) => {}
             Op::Call(Callee::Direct(Symbol::Function(id)), ref arguments)
-                if let Some(summary) = summaries.get(id.index()) =>
+                if id.index() < summaries.len() =>
             {
+                let summary = &summaries[id.index()];
                 for (&argument, touches) in arguments.iter().zip(&summary.params) {
                     for &(kind, extent) in touches {
                         match kind {
