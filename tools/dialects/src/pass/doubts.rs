@@ -1,5 +1,6 @@
 //! Numbers and data that may point into code with an `org`, and would not follow when it is moved.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
 
@@ -15,6 +16,8 @@ pub struct Doubts {
     first: Option<Error>,
     /// About what BC holds, until an instruction shows that it is a count or a port.
     in_bc: Option<Error>,
+    /// About what 8-bit registers hold, in case one becomes the high byte of an address.
+    in_singles: BTreeMap<&'static str, Error>,
 }
 
 impl Doubts {
@@ -41,8 +44,28 @@ impl Pass<'_> {
             ("ld", [Pair("bc"), Number(value)]) => self.doubts.in_bc = self.as_address(value),
             ("ld", [Pair(_), Number(value)]) => self.doubt_word(value),
             ("ld", [Single("h" | "d" | "ixh" | "iyh"), Number(value)]) => self.doubt_page(value),
+            ("ld", [Single("h" | "d" | "ixh" | "iyh"), Single(from)]) => self.doubt_single(from),
+            ("ld", [At("bc"), _] | [_, At("bc")]) => self.doubt_single("b"),
+            ("ld", [Single(to), from]) => {
+                let doubt = match from {
+                    Number(value) => self.as_page(value),
+                    Single(from) => self.doubts.in_singles.get(from).cloned(),
+                    _ => None,
+                };
+                self.doubts.in_singles.remove(to);
+                self.doubts.in_singles.extend(doubt.map(|it| (*to, it)));
+            }
+            ("add" | "adc" | "or" | "xor", [Number(value)] | [Single("a"), Number(value)]) => {
+                let doubt = self.as_page(value);
+                self.doubts.in_singles.extend(doubt.map(|it| ("a", it)));
+            }
             _ => {}
         }
+    }
+
+    fn doubt_single(&mut self, register: &str) {
+        let doubt = self.doubts.in_singles.remove(register);
+        self.doubts.add(doubt);
     }
 
     pub(super) fn doubt_word(&mut self, value: &Value) {
@@ -80,14 +103,17 @@ impl Pass<'_> {
     }
 
     fn doubt_page(&mut self, value: &Value) {
-        if let &Value::Known(page, Motion::Fixed) = value
-            && let page @ 1..=255 = whole(page)
-            && let Some(block) = self.block_in_page(page)
-        {
-            let what = format!("&{page:02X} may be the high byte of an address");
-            let doubt = self.doubt(&what, block);
-            self.doubts.add(Some(doubt));
-        }
+        let doubt = self.as_page(value);
+        self.doubts.add(doubt);
+    }
+
+    fn as_page(&self, value: &Value) -> Option<Error> {
+        let &Value::Known(number, Motion::Fixed) = value else {
+            return None;
+        };
+        let page = Some(whole(number)).filter(|page| (1..=255).contains(page))?;
+        let what = format!("&{page:02X} may be the high byte of an address");
+        Some(self.doubt(&what, self.block_in_page(page)?))
     }
 
     fn as_address(&self, value: &Value) -> Option<Error> {

@@ -57,6 +57,9 @@ fn what_may_point_into_moved_code_is_doubted() {
             "3: these bytes may be of use",
         ),
         ("ld h,&40", "2: &40 may be the high byte"),
+        ("ld a,&40\nld e,a:ld h,e", "2: &40 may be the high byte"),
+        ("ld a,c\nadd a,&40:ld d,a", "3: &40 may be the high byte"),
+        ("ld b,&40\nld a,(bc)", "2: &40 may be the high byte"),
         ("ld de,&8001\norg &8000\nx", "2: &8001 may"),
         ("ret\norg &8000\nx db 2,&80", "4: &80 may"),
         ("ret\norg &8000\nx incbin song.bin", "song.bin may hold"),
@@ -78,6 +81,7 @@ fn counts_ports_labels_and_other_addresses_are_not() {
         "ld bc,&4001:out (c),c",
         "x ld hl,x+3:ld h,x/256:dw x,0,&3FFF,&4100:call &4003",
         "ld a,&40:db &40",
+        "ld a,&40:out (c),a:ld a,(hl):ld h,a",
         "ret\norg &8000\nx incbin font.bin",
     ] {
         assert_eq!(doubt(source), None, "{source}");
