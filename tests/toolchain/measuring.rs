@@ -62,6 +62,21 @@ fn time_and_memory_are_given_to_their_owners() {
 }
 
 #[test]
+fn a_long_stretch_that_is_left_out_is_named() {
+    let main = "interrupt::start(|_| {});
+    for pass in 0_u8.. {
+        frame::wait();
+        for _ in 0..if pass == 10 { 80 } else { 1 } { spin(250) }
+    }
+    loop {}";
+    let package = Folder::with_package(&source(ITEMS, main), "");
+    let ran = package.cpc("profile --frames 40 --out-dir out --json");
+    let json = ran.assert(0, &["left out as loading: 1 "]).json();
+    assert!(json["left_out"][0]["work"].as_u64().unwrap() > 80 * 999);
+    assert!(json["worst"]["work"].as_u64().unwrap() < 3000);
+}
+
+#[test]
 fn a_game_is_profiled_with_its_disc() {
     let main = r#"let mut count = [0];
     interrupt::start(|_| {});

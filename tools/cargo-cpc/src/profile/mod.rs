@@ -144,6 +144,7 @@ pub fn profile(args: &Args) -> Result<Report> {
         "average": passes.all.total() as f64 / count as f64,
         "worst": pass(&passes.worst),
         "passes": Vec::from_iter(passes.list.iter().map(pass)),
+        "left_out": Vec::from_iter(passes.left_out.iter().map(pass)),
         "functions": tables.functions_json(),
         "lines": tables.lines_json(),
         "files": paths,
@@ -172,9 +173,18 @@ fn summary(name: &str, passes: &Passes) -> String {
     list.sort_by_key(|pass| (Reverse(pass.work), pass.frame));
     let others = list.iter().skip(1).take(BUSIEST_SHOWN - 1);
     let others = String::from_iter(others.map(|it| format!("; {} at {}", it.work, it.frame)));
+    let left_out = match passes.left_out.iter().max_by_key(|pass| pass.work) {
+        Some(longest) => format!(
+            "  left out as loading: {} of over two frames, the longest {} NOPs at frame {}; --mark counts every pass\n",
+            passes.left_out.len(),
+            longest.work,
+            longest.frame,
+        ),
+        None => String::new(),
+    };
     format!(
         "{name}: {count} passes, usually of {usual} NOPs{asked}; {late} late\n  \
-         average {}\n  worst   {}, at frame {}{others}\n",
+         average {}\n  worst   {}, at frame {}{others}\n{left_out}",
         share(passes.all.total() / count as u64, budget),
         share(passes.worst.work, worst_budget),
         passes.worst.frame,

@@ -40,6 +40,8 @@ pub struct Passes {
     pub worst: Pass,
     /// Its work.
     pub worst_profile: Profile,
+    /// The rare long stretches that were taken for loading, and are in none of the above.
+    pub left_out: Vec<Pass>,
 }
 
 impl Passes {
@@ -79,11 +81,13 @@ impl Cpc {
                 }
                 if mark.is_some() || pass.late || pass.nops <= LONGEST_PASS {
                     passes.add(pass, &work);
+                } else {
+                    passes.left_out.push(pass);
                 }
                 with_long.add(pass, &work);
             }
         }
-        if (with_long.list.len() - passes.list.len()) * RARE > with_long.list.len() {
+        if passes.left_out.len() * RARE > with_long.list.len() {
             passes = with_long;
         }
         if passes.list.is_empty() && mark.is_none() {
