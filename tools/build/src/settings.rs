@@ -47,8 +47,10 @@ pub struct About {
     pub description: String,
     /// A line for each hint.
     pub how_to_play: Vec<String>,
-    /// What a browser keeps its saves under; by default, `PACKAGE/PROGRAM`.
-    pub save_name: String,
+    /// The package's name.
+    pub package: String,
+    /// What a browser keeps its saves under, if the package says.
+    pub save_name: Option<String>,
 }
 
 impl Default for Settings {
@@ -196,7 +198,8 @@ impl Settings {
                     self.about.how_to_play = lines.ok_or_else(|| wrong("a list of strings"))?;
                 }
                 "save-name" => {
-                    self.about.save_name = text(value).ok_or_else(|| wrong("a string"))?;
+                    let name = text(value).ok_or_else(|| wrong("a string"))?;
+                    self.about.save_name = Some(name).filter(|name| !name.is_empty());
                 }
                 _ => {
                     return Err(format!(

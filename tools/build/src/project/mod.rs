@@ -67,9 +67,7 @@ impl Package {
         if about.title.is_empty() {
             about.title = name.to_owned();
         }
-        if about.save_name.is_empty() {
-            about.save_name = format!("{}/{name}", self.name);
-        }
+        about.package.clone_from(&self.name);
         Ok(settings)
     }
 }
