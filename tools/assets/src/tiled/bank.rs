@@ -3,7 +3,6 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::grid::Grid;
-
 use super::properties::{Properties, is_set};
 use super::scenery::{Decal, Scenery};
 use super::sources::Sources;
@@ -92,7 +91,8 @@ impl Bank {
         Ok(Numbered { cells, used })
     }
 
-    /// A hidden layer gives its properties but not its pixels, so it can mark out collisions.
+    /// A hidden layer gives its properties but not its pixels, so it can mark out collisions. Scenery
+    /// gives its own to each cell that it half covers, and a slope to each that it reaches.
     fn add_stack(
         &mut self,
         grid: &Grid<'_>,
@@ -102,8 +102,7 @@ impl Bank {
         cell: (i32, i32),
         sources: &mut Sources,
     ) -> Result<usize> {
-        let (mut sheets, mut properties) = (Vec::new(), Properties::new());
-        let mut slope = None;
+        let (mut sheets, mut givers) = (Vec::new(), Vec::new());
         for &(number, gid) in stack {
             let layer = &grid.layers[number];
             let own = match grid.sets.described(gid)? {
@@ -115,6 +114,7 @@ impl Bank {
                     "a tile layer cannot be offset from the grid if its tiles have properties; set its offset, and its groups', to 0",
                 ));
             }
+            let mut slope = None;
             if let Some(described) = grid
                 .sets
                 .described(gid)?
@@ -129,7 +129,7 @@ impl Bank {
                 )?);
             }
             let is_in_front = layer.is_in_front || is_set(&own, &["front"]);
-            properties.extend(own);
+            givers.push((number, own, slope));
             if layer.is_visible && !scenery.layers.contains(&number) {
                 if let Some(effect) = &layer.effect {
                     return Err(effect.clone());
@@ -146,12 +146,29 @@ impl Bank {
             (cell.0 - grid.origin.0) * grid.tile_size.0 as i32,
             (cell.1 - grid.origin.1) * grid.tile_size.1 as i32,
         );
-        let cut = |decal: &&Decal| {
-            let is_in_front = grid.layers[decal.layer].is_in_front;
-            Sheet::new(decal.layer, is_in_front, decal.cut(corner, grid.tile_size))
-        };
-        sheets.extend(decals.iter().map(cut));
+        for decal in decals {
+            let (layer, frames) = (&grid.layers[decal.layer], decal.cut(corner, grid.tile_size));
+            let piece = &frames[0].0;
+            let (width, height) = grid.tile_size;
+            let is_solid = |at: &usize| piece.is_solid_at(at % width, at / width);
+            let covered = (0..width * height).filter(is_solid).count();
+            let is_slope = is_set(&decal.properties, &["slope"]);
+            if covered * 2 >= width * height || is_slope && covered > 0 {
+                let slope = is_slope.then(|| surface::outline(piece));
+                givers.push((decal.layer, Properties::clone(&decal.properties), slope));
+            }
+            if layer.is_visible {
+                let is_in_front = layer.is_in_front || is_set(&decal.properties, &["front"]);
+                sheets.push(Sheet::new(decal.layer, is_in_front, frames));
+            }
+        }
         sheets.sort_by_key(|sheet| sheet.layer);
+        givers.sort_by_key(|giver| giver.0);
+        let (mut properties, mut slope) = (Properties::new(), None);
+        for (_, own, line) in givers {
+            properties.extend(own);
+            slope = line.or(slope);
+        }
         let surface = Surface::of(&properties, slope);
         let tile = |frames: &[usize]| {
             let mut picture = Picture::clear(grid.tile_size.0, grid.tile_size.1);

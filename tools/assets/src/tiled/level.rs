@@ -88,19 +88,15 @@ impl Level {
             .iter()
             .filter_map(|map| Grid::new(map, &mut sources).ok());
         let others: Vec<Grid<'_>> = others.collect();
-        let mut family = family::of(&grid, &others);
+        let family = family::of(&grid, &others);
         if family.len() > 1 {
-            match share(&grid, &family, &mut sources) {
-                Some(shared) => (bank, numbered) = shared,
-                None => {
-                    warnings.push(map.error(format!(
-                        "it and the {} other maps on its tile sets have more than {MAX_TILES} distinct tiles, so its \
-                         tile numbers are its own; name those that it shares with in `levels = [..]`, or none",
-                        family.len() - 1
-                    )));
-                    family = vec![&grid];
-                }
-            }
+            (bank, numbered) = share(&grid, &family, &mut sources).ok_or_else(|| {
+                map.error(format!(
+                    "it and the {} other maps on its tile sets have more than {MAX_TILES} distinct tiles, too many \
+                     for one `TILES`; name those that it shares with in `levels = [..]`, or none with `levels = []`",
+                    family.len() - 1
+                ))
+            })?;
         }
         files.extend(sources.into_files());
         files.sort();

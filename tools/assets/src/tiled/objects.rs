@@ -196,7 +196,7 @@ impl Reader<'_> {
                 match tile.set.tile(tile.id).and_then(Element::class) {
                     Some(class) => make_kind(&mut object, &merged, gid, (&tile, class), project)?,
                     None => {
-                        make_scenery(&mut object, &merged, gid, &tile, self.sources)?;
+                        make_scenery(&mut object, &merged, (&tile, gid), project, self.sources)?;
                         self.warnings.extend(merged.class().map(|class| object.error(&format!(
                             "its tile has no class, so it is drawn into the level's tiles and does not spawn; for a kind, \
                              give the tile the class {class:?}, and for scenery, make that the object's name"
@@ -257,14 +257,14 @@ fn make_shape(object: &mut Object, element: &Element, warnings: &mut Vec<Error>)
 fn make_scenery(
     object: &mut Object,
     element: &Element,
-    gid: u32,
-    tile: &Found<'_>,
+    (tile, gid): (&Found<'_>, u32),
+    project: &Project,
     sources: &mut Sources,
 ) -> Result<()> {
     layers::check_plain(element)?;
     let size = Some((element.pixels("width")?, element.pixels("height")?));
     let size = size.filter(|&(width, height)| width > 0 && height > 0);
-    let mut decal = Decal::of_tile(tile, gid, size, element, sources)?;
+    let mut decal = Decal::of_tile((tile, gid), project, size, element, sources)?;
     decal.pivot = (element.pixels("x")?, element.pixels("y")?);
     decal.degrees = element.number("rotation")?.unwrap_or(0.0);
     decal.corner = corner(tile, decal.size)?;

@@ -8,6 +8,8 @@ use super::document::Element;
 use super::grid::Grid;
 use super::layers::Layer;
 use super::objects;
+use super::project::Project;
+use super::properties::Properties;
 use super::shape::Shape;
 use super::sources::Sources;
 use super::tileset::Found;
@@ -21,6 +23,8 @@ pub(super) const MAX_COVERED: usize = 1 << 24;
 pub(super) struct Decal {
     /// Each with its time in milliseconds.
     pub frames: Rc<[(Picture, u16)]>,
+    /// Those of its tile.
+    pub properties: Rc<Properties>,
     /// The place of its layer among the map's.
     pub layer: usize,
     /// The point that it turns about, from the level's top left corner.
@@ -52,13 +56,18 @@ impl Scenery {
                 placed[layer].push((cell, gid));
             }
         }
-        for (number, layer) in (grid.layers.iter().enumerate()).filter(|it| it.1.is_visible) {
-            let placed = std::mem::take(&mut placed[number]);
+        for (number, layer) in grid.layers.iter().enumerate() {
+            let mut placed = std::mem::take(&mut placed[number]);
+            if !layer.is_visible {
+                // Such a layer may mark out collisions, and may have lost the pictures of other tiles.
+                placed.retain(|&(_, gid)| matches!(grid.sets.described(gid), Ok(Some(_))));
+            }
             if let Some(tiles) = loose_tiles(grid, number, placed, sources)? {
                 decals.extend(tiles);
                 layers.insert(number);
             }
             if let Some(image) = layer.element.child("image")
+                && layer.is_visible
                 && image.get("source").is_some()
             {
                 decals.push(Decal::of_image(grid, (number, layer), image, sources)?);
@@ -83,7 +92,7 @@ impl Scenery {
         };
         for (number, decal) in decals.iter().enumerate() {
             let layer = &grid.layers[decal.layer];
-            if let Some(effect) = &layer.effect {
+            if let Some(effect) = layer.effect.as_ref().filter(|_| layer.is_visible) {
                 return Err(effect.clone());
             }
             let bounds = decal.bounds();
@@ -130,8 +139,8 @@ fn loose_tiles(
         let tile = grid.sets.find(gid, layer.element, sources)?;
         let is_scaled = tile.set.element.get("tilerendersize") == Some("grid");
         let mut decal = Decal::of_tile(
-            &tile,
-            gid,
+            (&tile, gid),
+            &grid.project,
             is_scaled.then_some(side),
             layer.element,
             sources,
@@ -140,7 +149,12 @@ fn loose_tiles(
         let (across, down) = tile.offset(if is_scaled { side } else { own })?;
         decal.corner = (across, down - decal.size.1);
         let fills = |(frame, _): &(Picture, u16)| (frame.width(), frame.height()) == grid.tile_size;
-        is_loose |= (across, down) != (0, 0) || !decal.frames.iter().all(fills);
+        if (across, down) == (0, 0) && decal.frames.iter().all(fills) {
+            // Its cell has them already.
+            decal.properties = Rc::default();
+        } else {
+            is_loose = true;
+        }
         pixels += decal.pixels();
         if pixels > MAX_COVERED {
             return Err(too_much(layer.element));
@@ -168,8 +182,8 @@ pub(super) fn too_much(at: &Element) -> Error {
 impl Decal {
     /// A tile that `user` shows, at its own size unless it has another. It is still to be placed.
     pub fn of_tile(
-        tile: &Found<'_>,
-        gid: u32,
+        (tile, gid): (&Found<'_>, u32),
+        project: &Project,
         size: Option<(i32, i32)>,
         user: &Element,
         sources: &mut Sources,
@@ -184,8 +198,11 @@ impl Decal {
                 "a tile is scaled to other proportions than its picture's; set its tile set's fill mode to Stretch",
             ));
         }
+        let described = tile.set.tile(tile.id);
+        let properties = described.map(|it| project.resolve(it, it.class(), &["tile"]));
         Ok(Decal {
             frames: frames.into(),
+            properties: Rc::new(properties.transpose()?.unwrap_or_default()),
             layer: 0,
             pivot: (0, 0),
             degrees: 0.0,
@@ -212,6 +229,7 @@ impl Decal {
         let repeats = |attribute| matches!(layer.element.get(attribute), Some("1" | "true"));
         Ok(Decal {
             frames: Rc::new([(Picture::clone(&picture), 0)]),
+            properties: Rc::default(),
             layer: number,
             pivot: grid.corner_of(layer),
             degrees: 0.0,

@@ -81,18 +81,27 @@ pub(super) fn slope(
                 .zip(corners.iter().copied().cycle().skip(1)),
         );
     }
-    let gap = |x: usize| {
+    if sides.is_empty() {
+        return Ok(outline(&picture));
+    }
+    Ok(gaps(size, |x| {
         let middle = x as f64 + 0.5;
         let crossings = (sides.iter())
             .filter(|(from, to)| (from.0 < middle) != (to.0 < middle))
             .map(|(from, to)| from.1 + (to.1 - from.1) * (middle - from.0) / (to.0 - from.0));
-        let top = match sides.is_empty() {
-            true => (0..size.1).find(|&y| picture.is_solid_at(x, y)),
-            false => crossings.map(|y| y as usize).min(),
-        };
-        top.unwrap_or(size.1).min(size.1 - 1) as u8
-    };
-    let mut gaps: Vec<u8> = (0..size.0).map(gap).collect();
+        crossings.map(|y| y as usize).min()
+    }))
+}
+
+/// The same, for the slope whose line is the top of a picture's solid pixels.
+pub(super) fn outline(picture: &Picture) -> Vec<u8> {
+    let size = (picture.width(), picture.height());
+    gaps(size, |x| (0..size.1).find(|&y| picture.is_solid_at(x, y)))
+}
+
+fn gaps((width, height): (usize, usize), top: impl Fn(usize) -> Option<usize>) -> Vec<u8> {
+    let gap = |x| top(x).unwrap_or(height).min(height - 1) as u8;
+    let mut gaps: Vec<u8> = (0..width).map(gap).collect();
     // Hollows are filled in, from the low end up.
     let mut least = u8::MAX;
     let fill = |gap: &mut u8| (least, *gap) = (least.min(*gap), least.min(*gap));
@@ -100,7 +109,7 @@ pub(super) fn slope(
         true => gaps.iter_mut().rev().for_each(fill),
         false => gaps.iter_mut().for_each(fill),
     }
-    Ok(gaps)
+    gaps
 }
 
 fn corners(object: &Element) -> Result<Vec<(i32, i32)>> {

@@ -231,7 +231,7 @@ fn levels_on_one_tile_set_have_the_same_tiles_whatever_else_is_in_the_folder() {
 }
 
 #[test]
-fn levels_with_too_many_tiles_between_them_are_told_so() {
+fn levels_with_too_many_tiles_between_them_must_say_which_share() {
     let tile = |id| {
         format!(
             "<tile id='{id}'><properties><property name='n' type='int' value='{id}'/></properties></tile>"
@@ -243,13 +243,10 @@ fn levels_with_too_many_tiles_between_them_are_told_so() {
         let gids: Vec<String> = (first..first + 200).map(|gid| gid.to_string()).collect();
         write(&folder, name, &map("", &[&gids.join(",")], ""));
     }
-    let level = among(&folder, "b.tmx");
-    assert_eq!(level.tile_properties.len(), 200);
-    assert!(
-        level.warnings[0]
-            .to_string()
-            .contains("its tile numbers are its own")
-    );
+    let path = folder.join("b.tmx");
+    let refusal = Level::load_among(&path, &[folder]).unwrap_err();
+    assert!(refusal.to_string().contains("`levels = []`"), "{refusal}");
+    assert_eq!(Level::load(path).unwrap().tile_properties.len(), 200);
 }
 
 #[test]

@@ -109,3 +109,57 @@ fn the_solid_pixels_of_a_foreground_layer_or_tile_cover_sprites() {
     let covered: Vec<usize> = level.cells.iter().map(covered).collect();
     assert_eq!(covered, [1 + 3 + 2 + 7, 32, 0, 32, 0]);
 }
+
+#[test]
+fn a_large_tile_gives_its_properties_to_the_cells_that_it_covers() {
+    let folder = folder("large tiles");
+    // 12x8: a ramp over two cells, and then one pixel.
+    let pixel = |at: usize| match (at % 12, at / 12) {
+        (x, y) if x < 8 && y >= 7 - x || (x, y) == (8, 7) => 0xFF_0000,
+        _ => CLEAR,
+    };
+    let pixels: Vec<u32> = (0..12 * 8).map(pixel).collect();
+    fs::write(folder.join("t.png"), rgba_file(12, &pixels)).unwrap();
+    let load = |property: &str, placed: &str| {
+        let map = format!(
+            "<map orientation='orthogonal' width='4' height='1' tilewidth='4' tileheight='8'><tileset firstgid='1' \
+             name='t' tilewidth='12' tileheight='8'><image source='t.png'/><tile id='0'>{}</tile></tileset>\
+             <layer width='4' height='1'><data encoding='csv'>0,0,0,0</data></layer>{placed}</map>",
+            set(property)
+        );
+        Level::load(write(&folder, "a.tmx", &map)).unwrap()
+    };
+    let surfaces = |property, placed: &str| -> Vec<Surface> {
+        let level = load(property, placed);
+        let surface = |&tile: &u8| level.surfaces[usize::from(tile)].clone();
+        level.cells.iter().map(surface).collect()
+    };
+    let solid = |placed: &str| {
+        let cells = surfaces("solid", placed);
+        Vec::from_iter((0..4).filter(|&cell| cells[cell] == Surface::Solid))
+    };
+    let layer = |attributes| {
+        format!(
+            "<layer width='4' height='1' {attributes}><data encoding='csv'>1,0,0,0</data></layer>"
+        )
+    };
+    assert_eq!(solid(&layer("")), [0, 1]);
+    assert_eq!(solid(&layer("visible='0'")), [0, 1]);
+    assert_eq!(
+        solid("<objectgroup><object id='1' gid='1' x='4' y='8'/></objectgroup>"),
+        [2]
+    );
+    assert_eq!(
+        surfaces("slope", &layer(""))[..2],
+        [[7, 6, 5, 4], [3, 2, 1, 0]].map(|gaps| Surface::Slope(gaps.into()))
+    );
+    let covering = |level: Level| {
+        let fronts = level
+            .cells
+            .iter()
+            .map(|&tile| &level.fronts[usize::from(tile)]);
+        fronts.flatten().filter(|&&covers| covers).count()
+    };
+    assert_eq!(covering(load("front", &layer(""))), 37);
+    assert_eq!(covering(load("front", &layer("visible='0'"))), 0);
+}
