@@ -101,6 +101,7 @@ fn kinds_have_typed_state_and_show_the_tile_that_was_placed() {
         Lift::NEW,
         Lift {
             heading: Heading::Up,
+            mass: 1.5,
             way: None
         }
     );

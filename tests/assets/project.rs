@@ -209,3 +209,34 @@ fn main() -> ! {{
     assert_eq!(cpc.output_text(), "The \"great\" hallKeep\noutIE1");
     Ok(())
 }
+
+#[test]
+fn a_kind_gets_its_floats_and_a_new_tiled_project_counts_at_once() {
+    let program = r#"#![no_std]
+#![no_main]
+mod kinds { rustrad::assets::include_kinds!("données/kinds.tsx", behaviour = false); }
+
+#[rustrad::entry]
+fn main() -> ! {
+    rustrad::debug::exit((kinds::Bat::NEW.pace * 4.0) as u8 + size_of::<kinds::Bat>() as u8)
+}
+"#;
+    let folder = project("floats", program);
+    let classes = folder.join("données/game.tiled-project");
+    _ = fs::remove_file(&classes);
+    let picture = Path::new(ROOT).join("examples/minefield/kinds.png");
+    fs::copy(picture, folder.join("données/kinds.png")).unwrap();
+    let set = "<tileset name='k' tilewidth='8' tileheight='8'><image source='kinds.png'/><tile id='0' type='bat'>\
+               <properties><property name='pace' type='float' value='2.5'/></properties></tile></tileset>";
+    fs::write(folder.join("données/kinds.tsx"), set).unwrap();
+    let exit = || {
+        let mut cpc = Cpc::boot(&build(&folder).unwrap(), Model::Cpc464).unwrap();
+        cpc.run_to_exit().unwrap()
+    };
+    assert_eq!(exit(), 10 + 4);
+
+    let bat = r#"{"propertyTypes": [{"name": "bat", "type": "class",
+        "members": [{"name": "lives", "type": "int", "value": 3}]}]}"#;
+    fs::write(classes, bat).unwrap();
+    assert_eq!(exit(), 10 + 5);
+}

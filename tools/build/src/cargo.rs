@@ -5,6 +5,7 @@ use crate::{
     artifacts::Artifacts,
     flags,
     project::{Selected, Tested},
+    tiled_projects,
     toolchain::Toolchain,
     wrappers,
 };
@@ -55,6 +56,7 @@ pub(crate) fn command(
     let mut cargo = Toolchain::get()?.cargo();
     let folder = manifest.parent().unwrap_or(manifest);
     wrappers::switch_off(&mut cargo, folder);
+    tiled_projects::announce(&mut cargo, folder);
     cargo
         .current_dir(folder)
         .env("RUSTC_BOOTSTRAP", "1")

@@ -39,6 +39,7 @@ mod sections;
 mod settings;
 mod size;
 mod survey;
+mod tiled_projects;
 mod toolchain;
 mod variables;
 mod wrappers;

@@ -101,6 +101,8 @@ impl Files {
         quote!({
             #( ::rustrad::__depend_on_file!(#paths); )*
             #( const _: ::core::option::Option<&str> = ::core::option_env!(#records); )*
+            // `rustrad-build` lists Tiled's projects there, so that a new one counts at once.
+            const _: ::core::option::Option<&str> = ::core::option_env!("RUSTRAD_TILED_PROJECTS");
             #(#warnings)*
             #value
         })

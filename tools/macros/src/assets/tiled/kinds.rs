@@ -45,8 +45,8 @@ pub fn kinds(input: TokenStream, files: &mut Files) -> Result<TokenStream> {
             && !left_out.is_empty()
         {
             let message = format!(
-                "an object's state has {STATE_BYTES} bytes and a string takes 2, so the game does not get {left_out:?}; \
-                 remove some properties"
+                "an object's state has {STATE_BYTES} bytes, of which a string takes 2 and a float 4, so the game does \
+                 not get {left_out:?}; remove some properties"
             );
             files.warn([kind.error(&message)], path);
         }
@@ -77,6 +77,7 @@ pub fn kinds(input: TokenStream, files: &mut Files) -> Result<TokenStream> {
         }
     };
     let spawn = arguments.has_behaviour.then_some(spawn);
+    let eq = (!set.kinds.iter().any(has_float)).then_some(quote!(Eq));
     Ok(quote! {
         /// The pictures of all the kinds, which an object's `frame` indexes.
         pub const FRAMES: [::rustrad::gfx::Picture<'static>; #count] = [#(#frames),*];
@@ -86,7 +87,7 @@ pub fn kinds(input: TokenStream, files: &mut Files) -> Result<TokenStream> {
         #(#declarations)*
 
         /// An object of any of the kinds, with its starting state.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, #eq)]
         #[allow(dead_code)]
         pub(crate) enum Kind { #(#names(#names)),* }
 
@@ -105,16 +106,21 @@ pub(super) fn fields(
         .collect()
 }
 
-/// The properties for a kind's state, and the strings that it has no room for, which may be only notes.
+/// The properties for a kind's state, and the strings and floats that it has no room for, which may be only notes.
 fn fit(tiles: &[Properties]) -> std::result::Result<(Vec<Property<'_>>, Vec<&str>), String> {
     let (mut kept, mut left_out) = (Property::all(tiles, Place::State)?, Vec::new());
     let room = STATE_BYTES - usize::from(tiles.len() > 1);
     while kept.iter().map(Property::bytes).sum::<usize>() > room
-        && let Some(last) = kept.iter().rposition(Property::is_text)
+        && let Some(last) = (kept.iter().rposition(Property::is_text))
+            .or_else(|| kept.iter().rposition(Property::is_float))
     {
         left_out.push(kept.remove(last).key);
     }
     Ok((kept, left_out))
+}
+
+fn has_float(kind: &Kind) -> bool {
+    fit(&kind.properties).is_ok_and(|(kept, _)| kept.iter().any(Property::is_float))
 }
 
 /// What stands between the braces of a value of that struct. Only a kind of several tiles has a `variant`.
@@ -200,9 +206,10 @@ fn declare(
         }
     };
     let behaviour = has_behaviour.then_some(behaviour);
+    let eq = (!has_float(kind)).then_some(quote!(Eq));
     let declaration = quote! {
         /// A kind from the tile set. Its properties are its state.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, #eq)]
         #[allow(dead_code)]
         pub(crate) struct #name { #(#members),* }
 

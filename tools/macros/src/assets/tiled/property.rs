@@ -56,9 +56,7 @@ impl<'a> Property<'a> {
     ) -> Result<Vec<Property<'a>>, String> {
         let mut values: BTreeMap<&str, Vec<&Value>> = BTreeMap::new();
         for (key, value) in owners.into_iter().flatten() {
-            if place != Place::State || !matches!(value, Value::Float(_)) {
-                values.entry(key).or_default().push(value);
-            }
+            values.entry(key).or_default().push(value);
         }
         let all = values
             .iter()
@@ -111,6 +109,10 @@ impl<'a> Property<'a> {
 
     pub fn is_text(&self) -> bool {
         matches!(self.example, Value::Text(_))
+    }
+
+    pub fn is_float(&self) -> bool {
+        matches!(self.example, Value::Float(_))
     }
 
     /// The room that it takes in an object's state.
