@@ -1,7 +1,7 @@
 ; terrain: move a box through a map's cells. src/engine/terrain/plain.rs does the same by pixels.
 ; In:         IX the Terrain, DE the object, HL its Hull, C dx, B dy,
 ;             A the job: under 128 to travel, and then the lines within which a floor catches it
-; Out:        A the contacts, or 0 or 1, or OUTSIDE; the object's x and y
+; Out:        A the contacts, or 0 or 1; the object's x and y
 ; Clobbers:   F, BC, DE, HL, IY, AF'
 ; Interrupts: stay on; modifies itself
 ;
@@ -48,15 +48,14 @@
     ld hl,(.Lleft)
     ld d,0
     add hl,de
-    ld a,{OUTSIDE}
-    ret c
+    jmp c,.Loutside
     ld a,l
     sub (ix+PIXELS)
     ld a,h
     sbc a,(ix+PIXELS+1)
-    ld a,{OUTSIDE}
-    ret nc
+    jmp nc,.Loutside
 
+.Linside:
     ld a,c
     .rept 3
     sra b
@@ -119,6 +118,24 @@
     sbc a,a
     and 1
     ret
+
+; Puts the box against the side that it has passed. If it is wider than the map, it stays, with A 0.
+.Loutside:
+    ld l,(ix+PIXELS)
+    ld h,(ix+PIXELS+1)
+    xor a
+    scf
+    sbc hl,de
+    ret c
+    ld de,(.Lleft)
+    bit 7,d
+    jr z,.Lagainst
+    ld h,a
+    ld l,a
+.Lagainst:
+    ld (.Lleft),hl
+    call .Lmove_x
+    jmp .Linside
 
 .Lpace:
     ld a,(.Ldx)
@@ -311,6 +328,8 @@
     call .Lsettle
 .Lstart:
     ld de,0
+; Adds HL less DE to the object's x, and gives C in A.
+.Lmove_x:
     or a
     sbc hl,de
     ex de,hl

@@ -83,7 +83,7 @@ pub mod __private {
         kind::slots_before,
         lending::Loan,
         record::state_fits,
-        table::{Storage, Table},
+        table::{Clearings, Storage, Table},
     };
     pub use crate::pack::{
         root::{Description, Root},

@@ -23,7 +23,7 @@ mod depend;
 
 // The types of what the macros give.
 #[doc(no_inline)]
-pub use crate::engine::{Area, Placement, Route, Spawn, Spawner, Target, Update};
+pub use crate::engine::{Area, Placement, Roster, Route, Spawn, Spawner, Target, Update};
 #[doc(no_inline)]
 pub use crate::gfx::TileAnimation;
 pub use crate::packed::Packed;

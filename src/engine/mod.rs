@@ -67,7 +67,7 @@ pub use flow::{
     run,
 };
 pub use level::{
-    Area, CompactObjects, Placement, Placements, Route, Spawn, Spawner, Target, Update,
+    Area, CompactObjects, Placement, Placements, Roster, Route, Spawn, Spawner, Target, Update,
 };
 pub use maths::{Angle, Motion, Point3, Random};
 pub use objects::{

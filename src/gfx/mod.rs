@@ -43,6 +43,7 @@ pub use buffer::{Buffer, copy};
 pub use canvas::Canvas;
 pub use colours::{Fade, LineSplits, Look, Splits};
 pub use display::tick;
+pub(crate) use display::tick_for_panels;
 pub use format::{Format, Mode0, Mode1, Mode2};
 pub use picture::{CLEAR, Picture};
 pub(crate) use renderer::forget_sprites;

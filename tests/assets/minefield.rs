@@ -1,7 +1,7 @@
 //! The example that is made in Tiled: its constants on the host, and its play on the CPC.
 
-use rustrad::assets::{Area, Spawner, Update};
-use rustrad::engine::{Behaviour, Object, Objects, World};
+use rustrad::assets::{Area, Roster, Spawner, Update};
+use rustrad::engine::{Behaviour, Objects};
 use rustrad_harness::{Cpc, Key, Model, Result, build_example};
 
 use kinds::{Kind, Mine, Shrapnel, Spikes, Walker};
@@ -28,14 +28,12 @@ rustrad::objects! {
     }
 }
 
-macro_rules! idle {
-    ($($kind:ty),*) => {$(
-        impl Update for $kind {
-            fn update(_: &mut Object<Self>, _: &mut World<Field>) {}
-        }
-    )*};
+impl Update for Walker {
+    const IS_RESIDENT: bool = true;
 }
-idle!(Walker, Mine, Spikes, Shrapnel);
+impl Update for Mine {}
+impl Update for Spikes {}
+impl Update for Shrapnel {}
 
 #[test]
 fn the_editors_settings_become_constants() {
@@ -108,6 +106,22 @@ fn objects_spawn_as_the_scroll_reaches_them() {
     let full = [spikes, vec![(154, -4, 1)]].concat();
     assert_eq!(advance(93), (0, full.clone()));
     assert_eq!(advance(200), (1, full));
+
+    // The mine that found its class full has waited.
+    objects.clear();
+    spawner.advance(&mut objects, 200, (0, 0));
+    assert_eq!(objects.count(Hazards), 1);
+
+    objects.clear();
+    let (mut roster, far_off) = (
+        Roster::<5>::NEW,
+        Area {
+            x: 900,
+            ..field::EXIT[0]
+        },
+    );
+    Spawner::new(&field::OBJECTS).follow(&mut objects, &mut roster, far_off);
+    assert_eq!((objects.count(Hero), objects.count(Hazards)), (1, 0));
 }
 
 #[test]

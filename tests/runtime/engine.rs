@@ -4,9 +4,12 @@
 mod maths;
 #[path = "../programs/src/bin/rt_engine/objects.rs"]
 mod objects;
+#[path = "../programs/src/bin/rt_engine/spawning.rs"]
+mod spawning;
 
 use std::sync::LazyLock;
 
+use rustrad::hw::Colour;
 use rustrad_harness::{Cpc, Key, Model, NOPS_PER_FRAME, Program, Result};
 
 use crate::{build, gaps};
@@ -47,6 +50,42 @@ fn objects_behave_as_the_model_on_the_host_and_the_z80() -> Result<()> {
     trial.run(8000, |_| {});
     assert!(tallies.chunks(2).all(|count| count[0] >= 10), "{tallies:?}");
     assert_eq!(run(b'o')?.output(), tallies);
+    Ok(())
+}
+
+#[test]
+fn a_level_s_objects_come_and_go_by_the_rules_on_the_host_and_the_z80() -> Result<()> {
+    let mut tallies = Vec::new();
+    spawning::run(200, |bytes| tallies.push(bytes.to_vec()));
+    for count in 0..tallies[0].len() {
+        assert!(tallies.iter().any(|tally| tally[count] > 0), "{count}");
+    }
+    let cpc = run(b's')?;
+    assert_eq!(cpc.output(), tallies[..2].concat());
+    assert_eq!(cpc.warnings().len(), 1);
+    assert!(cpc.warnings()[0].to_string().contains("roster.clear"));
+    Ok(())
+}
+
+#[test]
+fn following_the_view_keeps_to_its_time() -> Result<()> {
+    let nops = Vec::from_iter(gaps(&run(b'n')?).into_iter().step_by(2));
+    let (first, rest) = (nops[0], &nops[1..]);
+    let (mean, worst) = (rest.iter().sum::<u64>() / 89, *rest.iter().max().unwrap());
+    println!("first {first}, then mean {mean}, worst {worst}");
+    assert!(mean <= 1300 && worst <= 3000);
+    Ok(())
+}
+
+#[test]
+fn the_engine_s_own_handler_shows_a_panel() -> Result<()> {
+    let mut cpc = Cpc::boot(&ENGINE, Model::Cpc464)?;
+    cpc.write("CASE", b'p')?;
+    assert_eq!(cpc.run_to_exit()?, 0);
+    let picture = cpc.screen().standard_area();
+    let is_red = |line: &usize| picture.colour(320, *line) == Colour::BrightRed.number();
+    assert_eq!((0..200).filter(is_red).count(), 16);
+    assert_eq!(cpc.warnings(), []);
     Ok(())
 }
 

@@ -24,9 +24,12 @@ impl Model<'_> {
         self.tile_width * COLUMNS as i32
     }
 
+    fn map_height(&self) -> i32 {
+        8 * (self.cells.len() / COLUMNS) as i32
+    }
+
     fn tile(&self, x: i32, y: i32) -> u8 {
-        let lines = 8 * (self.cells.len() / COLUMNS) as i32;
-        match (0..self.map_width()).contains(&x) && (0..lines).contains(&y) {
+        match (0..self.map_width()).contains(&x) && (0..self.map_height()).contains(&y) {
             true => self.cells[y as usize / 8 * COLUMNS + (x / self.tile_width) as usize],
             false => EMPTY,
         }
@@ -93,6 +96,28 @@ impl Model<'_> {
         answer | u8::from(floor.is_some())
     }
 
+    fn slide(&mut self, dx: i32, dy: i32) -> u8 {
+        let lowest = self.map_height() - self.height;
+        let mut answer = 0;
+        for _ in 0..dx.abs() {
+            match self.moved(dx.signum(), 0).fits() {
+                true => self.x += dx.signum(),
+                false => answer |= 2,
+            }
+        }
+        for _ in dy..0 {
+            match self.y > 0 && self.moved(0, -1).fits() {
+                true => self.y -= 1,
+                false => answer |= 4,
+            }
+        }
+        let is_stopped = |model: &Self| model.y == lowest || model.stands();
+        for _ in 0..dy {
+            self.y += i32::from(!is_stopped(self));
+        }
+        answer | u8::from(dy >= 0 && is_stopped(self))
+    }
+
     fn patrol(&mut self, dx: i32) -> bool {
         let edge = if dx > 0 {
             self.x + self.width - 1
@@ -117,6 +142,7 @@ impl Model<'_> {
         match step.call {
             Call::Walk => self.travel(dx, dy, 2 * dx.abs().min(63)),
             Call::Fly => self.travel(dx, dy, 0),
+            Call::Slide => self.slide(dx, dy),
             Call::Patrol => self.patrol(dx).into(),
             Call::Climb => {
                 for _ in 0..dy.abs() {
@@ -167,9 +193,14 @@ fn check(step: &Move) -> bool {
         width,
         height,
     };
-    if !model.is_between_the_sides() && matches!(step.call, Call::Walk | Call::Fly) {
-        let moved = (x + i32::from(step.by.0), y + i32::from(step.by.1));
-        assert_eq!((at(step.to), step.answer), (moved, 0), "{step:?}");
+    if !matches!(step.call, Call::Patrol | Call::Ride(..) | Call::IsSolid) {
+        model.x = x.clamp(0, model.map_width() - width);
+    }
+    if let Call::Slide = step.call {
+        if height > model.map_height() {
+            return false;
+        }
+        model.y = y.clamp(0, model.map_height() - height);
     }
     let on_a_slope = (x..x + width).any(|x| model.tile(x, y + height - 1) > BOTH);
     if !model.fits() || on_a_slope && matches!(step.call, Call::Patrol) {
@@ -245,7 +276,7 @@ fn things_move_over_terrain_as_the_model_on_the_host_and_the_z80() -> Result<()>
         to
     });
     assert!(
-        tally.len() == 22 && tally.values().all(|&count| count >= 5),
+        tally.len() == 28 && tally.values().all(|&count| count >= 5),
         "{tally:?}"
     );
     Ok(())

@@ -16,7 +16,7 @@ pub use stage::Stage;
 
 use crate::frame::{Clock, Rate};
 use crate::interrupt::{self, Band, Tick};
-use crate::{audio, hw, input};
+use crate::{audio, gfx, hw, input};
 use machine::Machine;
 use stage::OwnSteps;
 
@@ -36,8 +36,10 @@ pub trait Game: 'static {
     /// The interrupt at which each pass starts.
     const SYNC: Band = Band::Vsync;
 
-    /// The interrupt's handler. A game that replaces it, for a raster effect say, also calls these two.
+    /// The interrupt's handler. A game that replaces it, for a raster effect say, also calls [`input::scan`] and
+    /// [`audio::tick`], and before them [`gfx::tick`] if it has a panel.
     fn interrupt(tick: Tick) {
+        gfx::tick_for_panels(tick);
         input::scan(tick);
         audio::tick(tick);
     }

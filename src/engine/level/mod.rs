@@ -2,10 +2,12 @@
 
 mod area;
 mod compact;
+mod roster;
 mod route;
 mod spawner;
 
 pub use area::{Area, Target};
 pub use compact::CompactObjects;
+pub use roster::Roster;
 pub use route::Route;
 pub use spawner::{Placement, Placements, Spawn, Spawner, Update};

@@ -2,8 +2,9 @@
 
 use core::marker::PhantomData;
 
-use super::CompactObjects;
-use crate::engine::{Flag, Handle, Kind, Layout, Object, World};
+use super::{Area, CompactObjects, Roster};
+use crate::debug;
+use crate::engine::{Flag, Handle, Kind, Layout, Object, Objects, World};
 
 /// The behaviour of a kind that is declared in Tiled. Its collider, zone, first frame and starting
 /// state come from there, so this is all that is left to write.
@@ -13,6 +14,10 @@ use crate::engine::{Flag, Handle, Kind, Layout, Object, World};
     note = "paste this, and fill it in:\n\nimpl rustrad::assets::Update for {Self} {{\n    fn update(me: &mut rustrad::engine::Object<Self>, world: &mut rustrad::engine::World<Self::Game>) {{}}\n}}"
 )]
 pub trait Update: Kind {
+    /// Whether [`Spawner::follow`] spawns it at once and keeps it, however far off the view is: for
+    /// the hero, or a lift that must keep time.
+    const IS_RESIDENT: bool = false;
+
     /// Runs once, as the object is spawned, to set its flags and columns.
     fn init(me: &mut Object<Self>, game: &mut Self::Game) {
         let _ = (me, game);
@@ -28,6 +33,17 @@ pub trait Update: Kind {
 pub trait Spawn<G: Layout>: Copy {
     /// Spawns it, unless its class is full.
     fn spawn(self, world: &mut World<G>, x: i16, y: i16) -> Option<Handle>;
+
+    /// Its kind's [`Update::IS_RESIDENT`].
+    fn is_resident(self) -> bool {
+        false
+    }
+
+    /// The number of its class, if that is known.
+    #[doc(hidden)]
+    fn class(self) -> u8 {
+        u8::MAX
+    }
 }
 
 /// An object as it is placed in a level.
@@ -45,8 +61,28 @@ pub struct Placement<K> {
     pub distance: i16,
 }
 
+impl<K> Placement<K> {
+    pub(super) fn spawn<G: Layout>(
+        &self,
+        world: &mut World<G>,
+        origin: (i16, i16),
+    ) -> Option<Handle>
+    where
+        K: Spawn<G>,
+    {
+        let (x, y) = (self.x.wrapping_sub(origin.0), self.y.wrapping_sub(origin.1));
+        let handle = self.kind.spawn(world, x, y)?;
+        if self.is_flipped
+            && let Some(object) = world.get_mut(handle)
+        {
+            object.set(Flag::FacingRight, true);
+        }
+        Some(handle)
+    }
+}
+
 /// A level's `OBJECTS`, in either encoding.
-pub trait Placements<K>: sealed::Sealed {
+pub trait Placements<K>: sealed::Sealed + Copy {
     /// Takes off the first, if its distance is under `seen`.
     #[doc(hidden)]
     fn take_within(&mut self, seen: i16) -> Option<Placement<K>>;
@@ -68,20 +104,51 @@ impl<K: Copy> Placements<K> for &[Placement<K>] {
     }
 }
 
-/// Spawns a level's objects as the scroll reaches them.
+/// Spawns a level's objects: by [`follow`](Self::follow) as the view nears them from any side, or by
+/// [`advance`](Self::advance) as a scroll that goes one way reaches them.
 #[derive(Clone, Debug)]
 pub struct Spawner<K: 'static, List = &'static [Placement<K>]> {
-    waiting: List,
+    unseen: List,
+    queue: Option<Queue<List>>,
     kind: PhantomData<K>,
+}
+
+/// The objects of a full class that the scroll has reached: the first `length` of that class in `from`.
+#[derive(Clone, Debug)]
+struct Queue<List> {
+    class: u8,
+    length: usize,
+    from: List,
 }
 
 impl<'a, K> Spawner<K, &'a [Placement<K>]> {
     /// Starts on a level's `OBJECTS`, which are in order of distance.
     pub const fn new(objects: &'a [Placement<K>]) -> Self {
         Self {
-            waiting: objects,
+            unseen: objects,
+            queue: None,
             kind: PhantomData,
         }
+    }
+
+    /// Keeps alive the objects that are near `view`, the part of the level that shows. Call it in each pass.
+    ///
+    /// An object of up to 32 pixels a side is spawned before its place shows, however the view moves;
+    /// if its class is full, it waits for a slot. It is removed once both it and its place are over 32
+    /// pixels from the view, and starts afresh when the view comes back. One that the game deletes or
+    /// replaces is gone for good, which `roster` remembers.
+    ///
+    /// # Panics
+    /// If the level has more than `N` objects.
+    pub fn follow<G: Layout, const N: usize>(
+        &self,
+        objects: &mut Objects<G>,
+        roster: &mut Roster<N>,
+        view: Area,
+    ) where
+        K: Spawn<G>,
+    {
+        roster.follow(objects, self.unseen, view);
     }
 }
 
@@ -89,7 +156,8 @@ impl<'a, K> Spawner<K, CompactObjects<'a, K>> {
     /// Starts on the `OBJECTS` of a level that has `encoding = walls`.
     pub const fn compact(objects: &CompactObjects<'a, K>) -> Self {
         Self {
-            waiting: *objects,
+            unseen: *objects,
+            queue: None,
             kind: PhantomData,
         }
     }
@@ -99,35 +167,75 @@ impl<K, List: Placements<K>> Spawner<K, List> {
     /// Spawns the objects that have come into view, now that the first `seen` pixels of the level
     /// have. `origin` is the point of the level that is (0, 0) to the objects.
     ///
-    /// Returns how many of them were left out because their class was full.
+    /// One whose class is full is spawned by a later call, when there is a slot. While two classes are
+    /// full, all that come after wait too. Returns how many this call found no slot for.
     pub fn advance<G: Layout>(&mut self, world: &mut World<G>, seen: i16, origin: (i16, i16)) -> u8
     where
         K: Spawn<G>,
     {
-        let mut left_out = 0u8;
-        while let Some(next) = self.take_next(seen) {
-            let (x, y) = (next.x.wrapping_sub(origin.0), next.y.wrapping_sub(origin.1));
-            match next
-                .kind
-                .spawn(world, x, y)
-                .and_then(|object| world.get_mut(object))
-            {
-                Some(object) if next.is_flipped => object.set(Flag::FacingRight, true),
-                Some(_) => {}
-                None => left_out = left_out.saturating_add(1),
+        if (self.queue.as_ref()).is_some_and(|queue| world.may_have_room(queue.class)) {
+            self.serve_queue(world, origin);
+        }
+        let mut put_off = 0u8;
+        loop {
+            let from = self.unseen;
+            let Some(next) = self.take_next(seen) else {
+                break;
+            };
+            let class = next.kind.class();
+            match &mut self.queue {
+                Some(queue) if queue.class == class => queue.length += 1,
+                _ if next.spawn(world, origin).is_some() => continue,
+                Some(_) => {
+                    (self.unseen, put_off) = (from, put_off.saturating_add(1));
+                    break;
+                }
+                None => {
+                    self.queue = Some(Queue {
+                        class,
+                        length: 1,
+                        from,
+                    });
+                }
+            }
+            put_off = put_off.saturating_add(1);
+        }
+        if seen == i16::MAX && put_off > 0 {
+            debug::misuse!(
+                "a level has more objects than their class has slots; give it more, or spawn them near the view with `Spawner::follow`"
+            );
+        }
+        put_off
+    }
+
+    #[cold]
+    fn serve_queue<G: Layout>(&mut self, world: &mut World<G>, origin: (i16, i16))
+    where
+        K: Spawn<G>,
+    {
+        while let Some(queue) = &mut self.queue {
+            let mut rest = queue.from;
+            match rest.take_within(i16::MAX) {
+                Some(next) if next.kind.class() != queue.class => {}
+                Some(next) if next.spawn(world, origin).is_none() => return,
+                _ => queue.length -= 1,
+            }
+            queue.from = rest;
+            if queue.length == 0 {
+                self.queue = None;
             }
         }
-        left_out
     }
 
     /// Gives the next object that has come into view instead of spawning it, for a game that spawns
     /// one a pass, or makes something else of it.
     pub fn take_next(&mut self, seen: i16) -> Option<Placement<K>> {
-        self.waiting.take_within(seen)
+        self.unseen.take_within(seen)
     }
 
     /// Passes over the objects in the first `seen` pixels, to start from a checkpoint.
     pub fn skip(&mut self, seen: i16) {
+        self.queue = None;
         while self.take_next(seen).is_some() {}
     }
 }

@@ -33,6 +33,11 @@ impl<G: Layout> Objects<G> {
         table::release_all::<G>();
     }
 
+    /// A number that changes whenever the table is cleared.
+    pub(crate) fn clearings(&self) -> u16 {
+        G::clearings().count()
+    }
+
     /// The control loop: runs each object's program once, oldest object first.
     pub fn update(&mut self) {
         let table = G::table();

@@ -1,6 +1,6 @@
 //! Kinds and classes, and the macro that declares them.
 
-use super::table::Table;
+use super::table::{Clearings, Table};
 use super::{Object, World};
 use crate::engine::Collider;
 
@@ -77,6 +77,8 @@ pub unsafe trait Layout: Sized + 'static {
     const COLLIDERS: &'static [Collider];
     #[doc(hidden)]
     fn table() -> Table<Self>;
+    #[doc(hidden)]
+    fn clearings() -> &'static Clearings;
 }
 
 /// The slots in the first `classes` classes.
@@ -196,6 +198,11 @@ macro_rules! objects {
 
                 fn table() -> $crate::__private::Table<Self> {
                     OBJECTS.table()
+                }
+
+                fn clearings() -> &'static $crate::__private::Clearings {
+                    static CLEARINGS: $crate::__private::Clearings = $crate::__private::Clearings::new();
+                    &CLEARINGS
                 }
             }
 

@@ -47,6 +47,35 @@ pub(crate) struct Control {
     pub taken: Cell<bool>,
 }
 
+/// Counts the times that a table is cleared. Clearing only writes to it, and it is a static of its
+/// own, so a program that never asks is spared it.
+pub struct Clearings {
+    is_behind: Cell<bool>,
+    count: Cell<u16>,
+}
+
+// SAFETY: as for `Storage`.
+unsafe impl Sync for Clearings {}
+
+impl Clearings {
+    /// None.
+    #[expect(clippy::new_without_default, reason = "it is only ever a static")]
+    pub const fn new() -> Self {
+        Self {
+            is_behind: Cell::new(false),
+            count: Cell::new(0),
+        }
+    }
+
+    /// A number that differs from the last one given if the table has been cleared since.
+    pub(crate) fn count(&self) -> u16 {
+        if self.is_behind.take() {
+            self.count.update(|count| count.wrapping_add(1));
+        }
+        self.count.get()
+    }
+}
+
 /// The static that [`objects!`](crate::objects) declares.
 #[repr(C)]
 pub struct Storage<G, const SLOTS: usize, const CLASSES: usize> {
@@ -164,7 +193,7 @@ impl<G: Layout> Table<G> {
         unsafe { &*self.generations.add(slot.index()) }
     }
 
-    fn first_free(&self, class: u8) -> &'static Link {
+    pub(crate) fn first_free(&self, class: u8) -> &'static Link {
         debug_assert!(usize::from(class) < G::CLASS_SIZES.len());
         // SAFETY: the class is one of this table's.
         unsafe { &*self.first_free.add(class.into()) }
@@ -220,6 +249,7 @@ fn class_of<G: Layout>(slot: Slot) -> u8 {
 /// Frees every slot. No record may be lent out.
 pub(crate) fn release_all<G: Layout>() {
     let table = G::table();
+    G::clearings().is_behind.set(true);
     for class in 0..G::CLASS_SIZES.len() as u8 {
         table.first_free(class).set(None);
     }

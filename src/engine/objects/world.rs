@@ -31,6 +31,11 @@ impl<G: Layout> World<G> {
         Some(Handle::to::<G>(slot))
     }
 
+    /// False only if that is the number of a class that is full.
+    pub(crate) fn may_have_room(&self, class: u8) -> bool {
+        usize::from(class) >= G::CLASS_SIZES.len() || G::table().first_free(class).get().is_some()
+    }
+
     /// Puts a new object in the slot and at the position of an old one: an explosion for an enemy,
     /// say. Gives `None` if the handle is stale, or names an object of another class.
     pub fn replace<B: Behaviour<Game = G>>(

@@ -12,8 +12,6 @@ pub const MOST_ROWS: u8 = 160;
 pub const CLIMB: u8 = 128;
 pub const PATROL: u8 = 129;
 pub const CAN_DROP: u8 = 130;
-/// The answer for a box that is not between the map's sides. Nothing has been done.
-pub const OUTSIDE: u8 = 0x80;
 
 /// The box round a collider.
 #[repr(C)]
@@ -42,8 +40,9 @@ impl Hull {
     }
 }
 
+/// A step of one pixel across may rise by `RISE` lines.
 #[inline(never)]
-pub fn run<const WIDTH: usize>(
+pub fn run<const WIDTH: usize, const RISE: u8>(
     terrain: &Terrain<'_, WIDTH>,
     object: &mut Object,
     hull: &Hull,
@@ -52,7 +51,7 @@ pub fn run<const WIDTH: usize>(
 ) -> u8 {
     #[cfg(not(cpc))]
     if true {
-        return super::plain::run(terrain, object, hull, job, (dx, dy));
+        return super::plain::run(terrain, object, hull, job, (dx, dy), RISE);
     }
     let answer;
     // SAFETY: it reads only cells that the map has, and slopes that the table names. It writes the
@@ -68,10 +67,9 @@ pub fn run<const WIDTH: usize>(
             inout("a") job => answer,
             out("iy") _,
             SHIFT = const WIDTH.ilog2(),
-            STEP = const STEP,
+            STEP = const RISE,
             MOST_ROWS = const MOST_ROWS,
             CLIMB = const CLIMB,
-            OUTSIDE = const OUTSIDE,
             options(returns, self_modifying, stack = 22),
         );
     }

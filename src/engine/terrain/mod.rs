@@ -1,4 +1,4 @@
-//! Collision with a map, for platform games.
+//! Collision with a map, for games that are seen from the side or from above.
 
 mod kernel;
 #[cfg(not(cpc))]
@@ -9,16 +9,16 @@ use core::marker::PhantomData;
 
 use super::{Area, Behaviour, Object};
 use crate::gfx::{Format, Map};
-use kernel::{CAN_DROP, CLIMB, Hull, MOST_ROWS, OUTSIDE, PATROL, STEP};
+use kernel::{CAN_DROP, CLIMB, Hull, MOST_ROWS, PATROL, STEP};
 pub use surface::{Surface, SurfaceTable, Surfaces};
 
 /// A map as walls, floors, slopes and ladders, in tiles that are `WIDTH` pixels by 8 lines. It reads
 /// the map's own cells, so it sees any change to them.
 ///
 /// It moves the box round an object's [`COLLIDER`](Behaviour::COLLIDER), in the map's pixels. At any
-/// speed, that box never enters a solid pixel or passes one. The map's sides are walls, and its top
-/// and bottom are open. A box that is not wholly between the sides meets nothing, and one that is
-/// put inside a wall may be stuck there.
+/// speed, that box never enters a solid pixel or passes one. The map's sides are walls, and a box
+/// that is put beyond one is first moved inside. Its top and bottom are walls to [`slide`](Self::slide),
+/// and open to the moves of a platform game. A box that is put inside a wall may be stuck there.
 ///
 /// ```
 /// # use rustrad::engine::{Behaviour, Collider, Object, Terrain, World};
@@ -122,49 +122,63 @@ impl<'a, const WIDTH: usize> Terrain<'a, WIDTH> {
     /// It follows ground that rises or falls by up to 2 lines a pixel; anything steeper is a wall or
     /// a drop. So unless `dy` is negative, a floor that is within `2 * dx` lines catches it.
     pub fn walk<K: Behaviour>(&self, me: &mut Object<K>, dx: i8, dy: i8) -> Contact {
-        self.travel(
-            me.plain(),
-            hull::<K>(),
-            dx,
-            dy,
-            dx.unsigned_abs().min(127 / STEP) * STEP,
-        )
+        let pull = dx.unsigned_abs().min(127 / STEP) * STEP;
+        Contact(self.run(me.plain(), hull::<K>(), pull, (dx, dy)))
     }
 
     /// As [`walk`](Self::walk), for what the ground does not pull: a flyer, or something that is pushed.
     pub fn fly<K: Behaviour>(&self, me: &mut Object<K>, dx: i8, dy: i8) -> Contact {
-        self.travel(me.plain(), hull::<K>(), dx, dy, 0)
+        Contact(self.run(me.plain(), hull::<K>(), 0, (dx, dy)))
+    }
+
+    /// The move for a game that is seen from above: across and then up or down, so that the object slides
+    /// along a wall. It climbs nothing, and all four edges of the map are walls.
+    ///
+    /// Going up, a wall is the [`ceiling`](Contact::ceiling); and going down, the [`floor`](Contact::floor).
+    pub fn slide<K: Behaviour>(&self, me: &mut Object<K>, dx: i8, dy: i8) -> Contact {
+        self.slide_box(me.plain(), hull::<K>(), dx, dy)
+    }
+
+    fn slide_box(&self, me: &mut Object, hull: &Hull, dx: i8, dy: i8) -> Contact {
+        let highest = i16::from(hull.reach) - hull.sole;
+        let lowest = ((self.rows * 8).cast_signed() - 1).wrapping_sub(hull.sole);
+        me.y = me.y.min(lowest).max(highest);
+        // Past an edge there is nothing, so it can be brought back afterwards.
+        let mut contacts = kernel::run::<WIDTH, 0>(self, me, hull, 0, (dx, dy));
+        if me.y < highest {
+            (me.y, contacts) = (highest, contacts | Contact::CEILING);
+        } else if me.y >= lowest && dy >= 0 {
+            (me.y, contacts) = (lowest, contacts | Contact::FLOOR);
+        }
+        Contact(contacts)
     }
 
     /// Moves an object that stands on a level floor along it, and says whether it could. It stays
     /// where it is if that would take it into a wall or a slope, or any of it over an edge.
     ///
-    /// This is the cheap way for a foe to pace to and fro. It never falls, and must start clear of slopes.
+    /// This is the cheap way for a foe to pace to and fro. It never falls, and must start on the map and clear of slopes.
     pub fn patrol<K: Behaviour>(&self, me: &mut Object<K>, dx: i8) -> bool {
         let hull = hull::<K>();
         let edge = me.x.wrapping_add(hull.left) as u8;
         let edge = edge.wrapping_add(if dx > 0 { hull.span } else { 0 });
         let is_same_column = (edge ^ edge.wrapping_add_signed(dx)) < WIDTH as u8;
-        let answer = match is_same_column {
-            true => OUTSIDE,
-            false => kernel::run(self, me.plain(), hull, PATROL, (dx, 0)),
-        };
-        if answer == OUTSIDE {
+        if is_same_column {
             me.move_by(dx, 0);
+            return true;
         }
-        answer != 0
+        self.run(me.plain(), hull, PATROL, (dx, 0)) != 0
     }
 
     /// Moves an object up or down a ladder, and says whether it is now on one: whether the middle of
     /// its bottom line is. From the floor at a ladder's top, it can climb down.
     pub fn climb<K: Behaviour>(&self, me: &mut Object<K>, dy: i8) -> bool {
-        kernel::run(self, me.plain(), hull::<K>(), CLIMB, (0, dy)) == 1
+        self.run(me.plain(), hull::<K>(), CLIMB, (0, dy)) == 1
     }
 
     /// Moves an object down a line, which takes it through a one-way floor, unless it stands on
     /// anything solid. Says whether it moved.
     pub fn drop_through<K: Behaviour>(&self, me: &mut Object<K>) -> bool {
-        let is_free = kernel::run(self, me.plain(), hull::<K>(), CAN_DROP, (0, 0)) != 0;
+        let is_free = self.run(me.plain(), hull::<K>(), CAN_DROP, (0, 0)) != 0;
         me.move_by(0, is_free.into());
         is_free
     }
@@ -233,15 +247,8 @@ impl<'a, const WIDTH: usize> Terrain<'a, WIDTH> {
             .map_or(Surface::EMPTY, |tile| self.surfaces.of(tile))
     }
 
-    /// A floor that is up to `pull` lines below catches it, unless it rises.
-    fn travel(&self, me: &mut Object, hull: &Hull, dx: i8, dy: i8, pull: u8) -> Contact {
-        match kernel::run(self, me, hull, pull, (dx, dy)) {
-            OUTSIDE => {
-                me.move_by(dx, dy);
-                Contact(0)
-            }
-            contacts => Contact(contacts),
-        }
+    fn run(&self, me: &mut Object, hull: &Hull, job: u8, by: (i8, i8)) -> u8 {
+        kernel::run::<WIDTH, STEP>(self, me, hull, job, by)
     }
 }
 

@@ -1,6 +1,6 @@
 //! What `asm/terrain.asm` does, a pixel at a time, so that a game's logic can be tested on the host.
 
-use super::kernel::{CAN_DROP, CLIMB, Hull, OUTSIDE, PATROL, STEP};
+use super::kernel::{CAN_DROP, CLIMB, Hull, PATROL};
 use super::{Contact, Surface, Terrain};
 use crate::engine::Object;
 
@@ -19,34 +19,35 @@ pub fn run<const WIDTH: usize>(
     hull: &Hull,
     job: u8,
     (dx, dy): (i8, i8),
+    rise: u8,
 ) -> u8 {
     let (left, sole) = (
         object.x.wrapping_add(hull.left),
         object.y.wrapping_add(hull.sole),
     );
+    let Some(rightmost) = terrain.width.checked_sub(u16::from(hull.span) + 1) else {
+        return 0;
+    };
     let mut body = Body {
         terrain,
         hull,
-        left,
+        left: left.clamp(0, rightmost.cast_signed()),
         sole,
     };
-    if !body.is_between_the_sides() {
-        return OUTSIDE;
-    }
     let answer = match job {
         CLIMB => body.climb(dy).into(),
         PATROL => body.patrol(dx).into(),
         CAN_DROP => body.moved(0, 1).fits().into(),
-        pull => body.go_across(dx) | body.go_up_or_down(dy, pull),
+        pull => body.go_across(dx, rise) | body.go_up_or_down(dy, pull),
     };
     (object.x, object.y) = (body.left - hull.left, body.sole.wrapping_sub(hull.sole));
     answer
 }
 
 impl<const WIDTH: usize> Body<'_, WIDTH> {
-    fn go_across(&mut self, dx: i8) -> u8 {
+    fn go_across(&mut self, dx: i8, rise: u8) -> u8 {
         for _ in 0..dx.unsigned_abs() {
-            let mut steps = (0..=STEP).map(|up| self.moved(dx.signum(), -up.cast_signed()));
+            let mut steps = (0..=rise).map(|up| self.moved(dx.signum(), -up.cast_signed()));
             match steps.find(Self::fits) {
                 Some(next) => *self = next,
                 None => return Contact::WALL,

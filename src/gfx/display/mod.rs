@@ -20,6 +20,7 @@ use crate::rt::interrupt::{STATE, State};
 use crate::z80_asm;
 use raster::STANDARD_SYNC;
 pub use raster::tick;
+pub(crate) use raster::tick_for_panels;
 
 /// The bank that every program has for a screen, and the one that `screens = 2` adds.
 pub const FIRST_BANK: u16 = 0xC000;

@@ -52,6 +52,7 @@ static REJOINING: AtomicBool = AtomicBool::new(false);
 static SETTLING: AtomicU8 = AtomicU8::new(0);
 
 static HAS_TICKED: AtomicBool = AtomicBool::new(false);
+static HAS_HAD_A_PANEL: AtomicBool = AtomicBool::new(false);
 
 /// Whether the view that has the screen has asked for a split.
 static IS_SPLIT: Global<bool> = Global::new(false);
@@ -82,6 +83,7 @@ pub fn split(start: u16, rows: u8, panel_rows: u8) {
     START.write(start);
     TOP.write(0);
     IS_SPLIT.set(true);
+    HAS_HAD_A_PANEL.store(true, Relaxed);
     overdue::start_waiting();
     PANEL_ROWS.write(panel_rows);
     WANTED_ROWS.store(rows + 1, Relaxed);
@@ -160,6 +162,13 @@ pub fn tick(tick: Tick) {
         Band::Line34 => near_top(),
         Band::Line138 => near_bottom(),
         _ => {}
+    }
+}
+
+/// [`tick`], from the first panel on. A program that has no panel is spared all of it.
+pub(crate) fn tick_for_panels(now: Tick) {
+    if HAS_HAD_A_PANEL.load(Relaxed) {
+        tick(now);
     }
 }
 

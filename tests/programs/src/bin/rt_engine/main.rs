@@ -7,6 +7,8 @@
 mod flow;
 mod maths;
 mod objects;
+mod panel;
+mod spawning;
 mod terrain;
 
 use rustrad::debug;
@@ -22,13 +24,16 @@ fn main() -> ! {
         b'f' => flow::run(),
         b'm' => maths::results(debug::write_bytes),
         b'o' => objects::Trial::new().run(40, debug::write_bytes),
+        b'p' => panel::run(),
+        b'r' => write_records(),
+        b's' => spawning::run(2, debug::write_bytes),
         b't' => terrain::run(&mut Objects::new(terrain::Ground), terrain::MAPS, |step| {
             debug::write_bytes(&step.to.0.to_le_bytes());
             debug::write_bytes(&step.to.1.to_le_bytes());
             debug::write_byte(step.answer);
             step.to
         }),
-        _ => write_records(),
+        _ => spawning::time(),
     }
     debug::exit(0)
 }

@@ -102,6 +102,7 @@ rustrad::objects! {
 pub enum Call {
     Walk,
     Fly,
+    Slide,
     Patrol,
     Climb,
     Drop,
@@ -183,7 +184,8 @@ fn roam<const BOX: usize, const WIDTH: usize>(
         }
         let from = (me.x, me.y);
         let (dx, dy) = (speed(random), speed(random));
-        let call = match random.below(16) {
+        let call = match random.below(20) {
+            16.. => Call::Slide,
             0..7 => Call::Walk,
             7..9 => Call::Fly,
             9..11 => Call::Patrol,
@@ -207,10 +209,11 @@ fn roam<const BOX: usize, const WIDTH: usize>(
             }
         };
         let answer = match call {
-            Call::Walk | Call::Fly => {
+            Call::Walk | Call::Fly | Call::Slide => {
                 let contact = match call {
                     Call::Walk => terrain.walk(me, dx, dy),
-                    _ => terrain.fly(me, dx, dy),
+                    Call::Fly => terrain.fly(me, dx, dy),
+                    _ => terrain.slide(me, dx, dy),
                 };
                 u8::from(contact.floor())
                     | u8::from(contact.wall()) << 1

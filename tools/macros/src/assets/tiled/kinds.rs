@@ -65,8 +65,20 @@ pub fn kinds(input: TokenStream, files: &mut Files) -> Result<TokenStream> {
     let (names, declarations): (Vec<Ident>, Vec<TokenStream>) = declared.collect::<Result<_>>()?;
     let spawn = quote! {
         impl<__G: ::rustrad::engine::Layout> ::rustrad::assets::Spawn<__G> for Kind
-        where #(#names: ::rustrad::engine::Behaviour<Game = __G>),*
+        where #(#names: ::rustrad::engine::Behaviour<Game = __G> + ::rustrad::assets::Update),*
         {
+            fn is_resident(self) -> bool {
+                match self {
+                    #(Self::#names(_) => <#names as ::rustrad::assets::Update>::IS_RESIDENT),*
+                }
+            }
+
+            fn class(self) -> u8 {
+                match self {
+                    #(Self::#names(_) => <<#names as ::rustrad::engine::Kind>::Class as ::rustrad::engine::Class>::ID),*
+                }
+            }
+
             fn spawn(
                 self, world: &mut ::rustrad::engine::World<__G>, x: i16, y: i16,
             ) -> ::core::option::Option<::rustrad::engine::Handle> {
