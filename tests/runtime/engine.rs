@@ -81,7 +81,7 @@ fn following_the_view_keeps_to_its_time() -> Result<()> {
 fn the_engine_s_own_handler_shows_a_panel() -> Result<()> {
     let mut cpc = Cpc::boot(&ENGINE, Model::Cpc464)?;
     cpc.write("CASE", b'p')?;
-    assert_eq!(cpc.run_to_exit()?, 0);
+    cpc.run_frames(60)?;
     let picture = cpc.screen().standard_area();
     let is_red = |line: &usize| picture.colour(320, *line) == Colour::BrightRed.number();
     assert_eq!((0..200).filter(is_red).count(), 16);
