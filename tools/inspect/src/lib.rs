@@ -13,6 +13,7 @@ mod evaluate;
 mod location;
 mod machine;
 mod names;
+mod nearby;
 mod pointers;
 mod read;
 mod unwind;
@@ -36,6 +37,7 @@ pub struct DebugInfo {
     types: Vec<Type>,
     statics: Vec<read::Static>,
     locals: Vec<read::Local>,
+    nearby: nearby::Nearby,
     /// By address, and then outermost first.
     stops: Vec<Stop>,
     /// By address.

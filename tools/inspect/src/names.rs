@@ -32,7 +32,9 @@ fn has_ending(path: &str, ending: &str) -> bool {
 
 /// Whether `wanted` is `path` or its ending, perhaps without generic arguments and traits.
 pub fn is_path(path: &str, wanted: &str) -> bool {
-    has_ending(path, wanted) || has_ending(&plain(path), wanted)
+    // A condition asks this of every static at each pass, and `plain` is slow.
+    let may_be = || path.contains(wanted.rsplit(':').next().unwrap_or(wanted));
+    has_ending(path, wanted) || may_be() && has_ending(&plain(path), wanted)
 }
 
 /// The position of the path that is `wanted`, or else of the first that has that ending.

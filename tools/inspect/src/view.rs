@@ -48,8 +48,9 @@ impl<'a> View<'a> {
             stale: HashSet::new(),
         };
         let mut stale = HashSet::new();
-        for mask in info.locals.iter().filter(|it| it.name == STALE) {
-            for activation in &view.activations {
+        for activation in &view.activations {
+            let near = info.locals_near(activation.address.to_elf());
+            for mask in near.filter(|it| it.name == STALE) {
                 let cells =
                     view.cells(mask.location(activation.address.to_elf()), Some(activation));
                 stale.extend(
@@ -76,7 +77,7 @@ impl<'a> View<'a> {
             return Vec::new();
         };
         let (activation, address) = (&self.activations[frame.activation], frame.address.to_elf());
-        let locals = self.info.locals.iter();
+        let locals = self.info.locals_near(address);
         let locals = locals.filter(|it| it.depth == frame.depth && it.is_in_scope(address));
         let mut variables = Vec::from_iter(locals.filter_map(|it| {
             let cells = self.cells(it.location(address), Some(activation));
@@ -91,11 +92,30 @@ impl<'a> View<'a> {
         variables
     }
 
-    /// The static with this path, or else the first whose path has this ending.
+    /// Each static with its path, which several may share.
+    pub fn statics(&self) -> impl Iterator<Item = (&'a str, Value)> {
+        let statics = self.info.statics.iter();
+        let statics = statics.filter(|it| !it.name.ends_with("{vtable}"));
+        statics.map(|it| (it.name.as_str(), self.static_value(it)))
+    }
+
+    /// The static with this path, or else the first whose path has this ending. Of several with one
+    /// path, as a macro makes for each pack, it is the first that is in memory.
     pub fn find_static(&self, path: &str) -> Option<Value> {
         let statics = &self.info.statics;
         let at = names::find(statics.iter().map(|it| it.name.as_str()), path)?;
-        Some(self.static_value(&statics[at]))
+        let namesakes = statics[at..]
+            .iter()
+            .filter(|it| it.name == statics[at].name);
+        let is_there = |it: &Value| {
+            it.cell(0)
+                .address()
+                .and_then(|it| self.memory.byte(it))
+                .is_some()
+        };
+        namesakes
+            .map(|it| self.static_value(it))
+            .min_by_key(|it| !is_there(it))
     }
 
     pub(crate) fn static_value(&self, it: &Static) -> Value {

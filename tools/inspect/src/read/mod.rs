@@ -14,6 +14,7 @@ use rustrad_z80::Image;
 use rustrad_z80::debug::TypeId;
 
 use crate::DebugInfo;
+use crate::nearby::Nearby;
 pub use unwinding::Row;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -71,6 +72,7 @@ pub fn read(elf: &[u8], image: Image) -> Result<DebugInfo> {
         types: Vec::new(),
         statics: Vec::new(),
         locals: Vec::new(),
+        nearby: Nearby::default(),
         stops: Vec::new(),
         unwinding: unwinding::read(section(".debug_frame"))?,
     };
@@ -86,6 +88,7 @@ pub fn read(elf: &[u8], image: Image) -> Result<DebugInfo> {
         }
     }
     info.stops.sort_by_key(|it| (it.address, it.depth));
+    info.nearby = Nearby::new(&info.locals);
     Ok(info)
 }
 
