@@ -1,18 +1,19 @@
 //! Searching the past for where to stop. Segments are replayed forwards, the latest first, and
-//! several at once.
+//! several at once. Those that cannot have it are passed over.
 
 use std::num::NonZero;
-use std::thread;
+use std::{slice, thread};
 
 use rustrad_harness::Cpc;
-use rustrad_inspect::Stop;
+use rustrad_z80::Address;
 
-use crate::Breakpoint;
 use crate::bits::Bits;
 use crate::history::{History, Segment};
 use crate::lookout::{Hit, Lookout, Samples, arrival};
 use crate::motion::{Level, LineStep, Position};
 use crate::program::Program;
+use crate::statements::{Statement, whole_function};
+use crate::{Breakpoint, Scene};
 
 /// A search that is under way.
 pub struct Backward {
@@ -21,8 +22,8 @@ pub struct Backward {
     /// How many segments are done.
     searched: usize,
     step: Option<LineStep>,
-    /// The depth of calls where the step began, and the statements there that could end it.
-    ends: Option<(usize, Bits)>,
+    /// The statements that could end the step, in the function where it began.
+    ends: Bits,
     pub lookout: Lookout,
     /// The earliest value of each watched local in those segments.
     later_samples: Samples,
@@ -47,7 +48,9 @@ struct Passage<'a> {
     nops: u64,
     level: Level,
     in_interrupt: bool,
-    stop: &'a Stop,
+    statement: &'a Statement,
+    /// The game's own code has called its function.
+    is_nested: bool,
 }
 
 struct Findings<'a> {
@@ -77,6 +80,28 @@ impl Findings<'_> {
     }
 }
 
+/// False if a segment's index or its journal rules the breakpoint out.
+fn may_stop_in(program: &Program, breakpoint: &Breakpoint, segment: &Segment) -> bool {
+    let (checkpoint, sites) = (&segment.checkpoint, breakpoint.target.sites());
+    let lookout = Lookout::new(program, slice::from_ref(breakpoint), checkpoint);
+    if breakpoint.log.is_some() || !lookout.may_find_in(segment) {
+        return false;
+    }
+    let is_noted =
+        |site: &(Address, usize)| program.statements.at(site.0).iter().any(|it| it.is_own);
+    let condition = breakpoint
+        .condition
+        .as_ref()
+        .filter(|it| !it.may_name_the_machine() && !sites.is_empty() && sites.iter().all(is_noted));
+    (condition.zip(segment.journal.as_ref())).is_none_or(|(condition, journal)| {
+        journal.any(checkpoint, sites, |machine, depth| {
+            Scene::recalled(program, checkpoint, machine, depth, |it| {
+                condition.holds(it, 0)
+            }) != Ok(false)
+        })
+    })
+}
+
 impl Backward {
     pub fn new(
         program: &Program,
@@ -84,17 +109,14 @@ impl Backward {
         step: Option<LineStep>,
         lookout: Lookout,
     ) -> Self {
-        let ends = step.as_ref().map(|step| {
-            let stops = program
-                .info
-                .stops()
-                .iter()
-                .filter(|it| it.depth < step.limit.depth);
-            let addresses = stops
-                .map(|it| it.address.cpu)
-                .filter(|it| step.function.contains(it));
-            (step.limit.calls, Bits::of_addresses(addresses))
-        });
+        let may_end = |it: &&Statement| {
+            step.as_ref().is_some_and(|step| {
+                it.depth < step.limit.depth
+                    && whole_function(program.info.image(), it.address).0 == step.function
+            })
+        };
+        let ends = program.statements.iter().filter(may_end);
+        let ends = Bits::of_addresses(ends.map(|it| it.address.cpu));
         Self {
             from,
             searched: 0,
@@ -105,26 +127,31 @@ impl Backward {
         }
     }
 
-    fn may_find_in(&self, segment: &Segment) -> bool {
-        let may_end = |(calls, addresses): &(usize, Bits)| {
-            segment.shallowest < *calls
-                || segment.shallowest == *calls && addresses.meets(&segment.ran)
-        };
-        self.ends.as_ref().is_some_and(may_end) || self.lookout.may_find_in(segment)
+    fn may_end_in(&self, segment: &Segment) -> bool {
+        self.step.as_ref().is_some_and(|step| {
+            step.engine.is_some()
+                || segment.shallowest < step.limit.calls
+                || self.ends.meets(&segment.ran)
+        })
     }
 
     /// Searches a few more segments. `None` if there are more to search.
     pub fn go_on(&mut self, context: Context) -> Option<Found> {
-        // Most searches end in the first, and should not wait for others.
+        // Most searches end in the first, and should not wait for others. A step's limit changes
+        // with what it passes, and so does which segment it needs next.
         let cores = thread::available_parallelism().map_or(1, NonZero::get);
-        let most = if self.searched == 0 { 1 } else { 2 * cores };
+        let most = if self.searched == 0 || self.step.is_some() {
+            1
+        } else {
+            2 * cores
+        };
         let mut batch = Vec::new();
         for (segment, end) in context.history.before(self.from.nops).skip(self.searched) {
             if batch.len() == most {
                 break;
             }
             self.searched += 1;
-            if self.may_find_in(segment) {
+            if self.may_end_in(segment) || self.lookout.may_find_in(segment) {
                 batch.push((segment, end));
             }
         }
@@ -155,7 +182,13 @@ impl Backward {
             passages: Vec::new(),
             lookout: self.lookout.clone(),
         };
+        let may_stop = |it| may_stop_in(program, it, segment);
+        if !self.may_end_in(segment) && !breakpoints.iter().any(may_stop) {
+            return found;
+        }
         let mut previous = segment.start();
+        // The last statement of each call that is under way, with its level.
+        let mut callers = Vec::<(Level, &Statement)>::new();
         history.scan(segment, end, &mut |cpc: &Cpc| {
             let previous = std::mem::replace(&mut previous, cpc.nops());
             if found.lookout.sees_write(cpc) {
@@ -163,13 +196,8 @@ impl Backward {
                 found.add(context, hits, self.from);
             }
             let is_marked = found.lookout.addresses.has(cpc.pc().into());
-            let step = self
-                .step
-                .as_ref()
-                .filter(|it| cpc.call_depth() <= it.limit.calls);
-            if !(is_marked || step.is_some() && program.starts.has(cpc.pc().into()))
-                || arrival(cpc).is_none()
-            {
+            let is_stepped = self.step.is_some() && program.statements.may_start_at(cpc.pc());
+            if !(is_marked || is_stepped) || arrival(cpc).is_none() {
                 return false;
             }
             for (depth, stop) in Lookout::depths(program, cpc) {
@@ -183,12 +211,21 @@ impl Backward {
                         self.from,
                     );
                 }
-                found.passages.extend(step.and(stop).map(|stop| Passage {
-                    nops: cpc.nops(),
-                    level: Level::of(cpc, stop),
-                    in_interrupt: cpc.in_interrupt(),
-                    stop,
-                }));
+                if let Some(statement) = stop.filter(|_| is_stepped) {
+                    let level = Level::of(program, cpc, depth);
+                    let outer = callers.partition_point(|it| it.0 < level);
+                    let last = callers.drain(outer..).next().filter(|it| it.0 == level);
+                    if last.is_none_or(|it| !statement.resumes(it.1)) {
+                        found.passages.push(Passage {
+                            nops: cpc.nops(),
+                            level,
+                            in_interrupt: cpc.in_interrupt(),
+                            statement,
+                            is_nested: callers.last().is_some_and(|it| it.1.is_own),
+                        });
+                    }
+                    callers.push((level, statement));
+                }
             }
             false
         });
@@ -209,15 +246,16 @@ impl Backward {
                     nops: it.nops,
                     depth: it.level.depth,
                 };
-                if it.level >= step.limit || position > self.from {
+                // Of a function that Rustrad has called, the last line is wanted, and not its callee's.
+                let is_callees = it.is_nested && step.engine.is_some_and(|at| it.level >= at);
+                if it.level >= step.limit || position > self.from || is_callees {
                     return None;
                 }
-                let is_own = context.program.is_own(&it.stop.source);
-                if position < self.from && step.ends_at(it.level, is_own, it.in_interrupt) {
+                if position < self.from && step.ends_at(it.level, it.statement, it.in_interrupt) {
                     return Some(position);
                 }
                 // What ran at this level before a function's first line was another call.
-                if it.stop.is_entry && !step.is_into() {
+                if it.statement.is_entry && !step.is_into() {
                     step.limit = it.level;
                 }
                 None

@@ -1,6 +1,6 @@
 //! A set of addresses, or of places in RAM.
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Bits(Vec<u64>);
 
 impl Bits {

@@ -115,12 +115,13 @@ impl Target {
         let (mut sites, mut found) = (Vec::new(), Vec::new());
         let ending = plain_name(name);
         for address in program.info.entries_of(name) {
-            let stops = program.info.stops_at(address).iter();
-            let stop = stops
-                .filter(|it| it.is_entry && plain_name(&it.source.function).contains(&ending))
-                .min_by_key(|it| !program.is_own(&it.source));
-            let is_own = stop.is_some_and(|it| program.is_own(&it.source));
-            found.push((address, stop, is_own));
+            let here = program.statements.at(address).iter();
+            let named = here.filter(|it| plain_name(&it.source.function).contains(&ending));
+            let entry = (named.clone().filter(|it| it.is_entry)).min_by_key(|it| !it.is_own);
+            // Otherwise a call that began in another part of the function goes on here.
+            if entry.is_some() || named.count() == 0 {
+                found.push((address, entry, entry.is_some_and(|it| it.is_own)));
+            }
         }
         // `update` means the game's, though the engine has some too.
         if found.iter().any(|it| it.2) {

@@ -167,6 +167,11 @@ impl Expression {
         }
     }
 
+    /// Whether it may name a register or the time, and not only variables.
+    pub fn may_name_the_machine(&self) -> bool {
+        self.text.contains('$')
+    }
+
     pub fn holds(&self, scene: &Scene, frame: usize) -> Result<bool> {
         Ok(self.root.number(scene, frame)? != 0)
     }

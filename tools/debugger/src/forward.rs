@@ -1,11 +1,11 @@
 //! Running forwards until something stops the program.
 
 use rustrad_harness::{Cpc, NOPS_PER_FRAME};
-use rustrad_inspect::Stop;
 
 use crate::lookout::{Hit, Lookout, What, arrival};
 use crate::motion::{Level, LineStep, Position};
 use crate::program::{INNERMOST, Program};
+use crate::statements::{Statement, whole_function};
 use crate::{Breakpoint, Scene};
 
 pub enum Goal {
@@ -93,7 +93,7 @@ impl Forward {
         if self.pending.is_some() {
             let hit = self.pending.take_if(|it| it.after.nops <= cpc.nops());
             self.stop = hit.map(|hit| {
-                let stops = context.program.info.stops_at(cpc.resolve(cpc.pc()));
+                let stops = context.program.statements.at(cpc.resolve(cpc.pc()));
                 (stops.first().map_or(INNERMOST, |it| it.depth), vec![hit])
             });
             return self.stop.is_some();
@@ -101,16 +101,12 @@ impl Forward {
         let pc = cpc.pc().into();
         let mut is_of_note = self.lookout.addresses.has(pc);
         if let Goal::Line(step) = &mut self.goal {
-            is_of_note |= context.program.starts.has(pc);
+            is_of_note |= context.program.statements.may_start_at(cpc.pc());
             if cpc.call_depth() < step.limit.calls && !step.is_into() {
                 let depth = context
                     .program
                     .depth_at(cpc.resolve(cpc.pc().wrapping_sub(1)));
-                step.limit = Level {
-                    calls: cpc.call_depth(),
-                    depth,
-                }
-                .included();
+                step.limit = Level::of(context.program, cpc, depth).included();
             }
         }
         if is_of_note && arrival(cpc).is_some() {
@@ -142,7 +138,7 @@ impl Forward {
         context: &mut Context,
         cpc: &Cpc,
         depth: usize,
-        stop: Option<&Stop>,
+        stop: Option<&Statement>,
     ) -> bool {
         let program = context.program;
         let mut hits = Vec::new();
@@ -156,14 +152,15 @@ impl Forward {
         }
         let is_goal = match (&mut self.goal, stop) {
             (Goal::Line(step), Some(stop)) => {
-                let level = Level::of(cpc, stop);
+                let level = Level::of(program, cpc, stop.depth);
                 let is_tail_call =
                     stop.is_entry && level.depth == 0 && level.calls == step.limit.calls;
-                if is_tail_call && !step.function.contains(&cpc.pc()) {
+                if is_tail_call
+                    && whole_function(program.info.image(), stop.address).0 != step.function
+                {
                     step.limit = level;
                 }
-                level < step.limit
-                    && step.ends_at(level, program.is_own(&stop.source), cpc.in_interrupt())
+                step.ends_at(level, stop, cpc.in_interrupt())
             }
             _ => false,
         };

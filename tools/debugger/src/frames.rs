@@ -5,6 +5,7 @@ use rustrad_inspect::View;
 use rustrad_z80::Address;
 
 use crate::program::Program;
+use crate::statements::whole_function;
 
 /// A call that is under way, which may have been inlined.
 #[derive(Clone, Debug)]
@@ -44,11 +45,25 @@ pub fn under_way(program: &Program, cpc: &Cpc, view: &View, depth: usize) -> Vec
         frames.truncate(innermost.map_or(0, |it| it + 1));
         frames.extend(followed_callers(program, cpc));
     }
+    drop_callers_of_parts(program, &mut frames);
     let is_standard = |it: &rustrad_z80::Frame| rustrad_z80::Frame::is_standard_library(&it.file);
     let is_hidden = |it: &Frame| {
         it.depth > depth || it.depth > 0 && it.source.as_ref().is_some_and(is_standard)
     };
     frames.into_iter().skip_while(is_hidden).collect()
+}
+
+/// A part of a function has all the frames that the user knows of, so whatever has called it adds none.
+fn drop_callers_of_parts(program: &Program, frames: &mut Vec<Frame>) {
+    let mut awaited = None;
+    frames.retain(|it| {
+        let (name, is_part) = whole_function(program.info.image(), it.address);
+        let is_kept = awaited != Some(name);
+        if it.depth == 0 {
+            awaited = is_part.then_some(name);
+        }
+        is_kept
+    });
 }
 
 /// The callers as the harness has followed them. While a kernel has borrowed SP, the stack cannot

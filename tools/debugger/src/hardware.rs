@@ -192,6 +192,10 @@ pub fn read(cpc: &Cpc, start: Address, length: usize) -> Vec<u8> {
         .collect()
 }
 
+pub fn hex(bytes: &[u8]) -> String {
+    Vec::from_iter(bytes.iter().map(|it| format!("{it:02X}"))).join(" ")
+}
+
 /// One line of a disassembly.
 pub struct Line {
     pub address: Address,

@@ -9,6 +9,7 @@ use std::collections::VecDeque;
 use rustrad_harness::{Change, Cpc, Key, NOPS_PER_FRAME, Result};
 
 use crate::bits::Bits;
+use crate::journal::Journal;
 
 const SEGMENT_FRAMES: u64 = 50;
 const SEGMENT_NOPS: u64 = SEGMENT_FRAMES * NOPS_PER_FRAME;
@@ -20,7 +21,7 @@ pub type Visit<'a> = &'a mut dyn FnMut(&Cpc) -> bool;
 
 /// The moments after a checkpoint up to the next, with an index that lets a search skip them.
 pub struct Segment {
-    checkpoint: Cpc,
+    pub checkpoint: Cpc,
     /// The addresses that ran, in any bank.
     pub ran: Bits,
     /// The places in RAM that were written, and those that it changed.
@@ -28,6 +29,8 @@ pub struct Segment {
     pub changed: Bits,
     /// The fewest calls that were under way.
     pub shallowest: usize,
+    /// `None` if it grew too long, a pack came or went, or its end was cut off.
+    pub journal: Option<Journal>,
 }
 
 pub struct History {
@@ -37,6 +40,8 @@ pub struct History {
     inputs: VecDeque<(u64, Change)>,
     /// The latest moment that has been reached.
     end: u64,
+    /// The addresses at which the journals have entries.
+    starts: Bits,
 }
 
 impl Segment {
@@ -51,6 +56,7 @@ impl Segment {
             written: ram.clone(),
             changed: ram,
             shallowest: usize::MAX,
+            journal: Some(Journal::default()),
         }
     }
 
@@ -72,8 +78,9 @@ impl Segment {
 }
 
 impl History {
-    pub fn new(cpc: &Cpc) -> Self {
+    pub fn new(cpc: &Cpc, starts: Bits) -> Self {
         Self {
+            starts,
             segments: [Segment::new(cpc)].into(),
             inputs: VecDeque::new(),
             end: cpc.nops(),
@@ -107,7 +114,9 @@ impl History {
 
     /// New input makes another future, so the old one is forgotten.
     pub fn add_input(&mut self, nops: u64, change: Change) {
-        self.segments.truncate(self.index_at(nops) + 1);
+        let at = self.index_at(nops);
+        self.segments.truncate(at + 1);
+        self.segments[at].journal.take_if(|_| nops < self.end);
         self.inputs
             .truncate(self.inputs.partition_point(|it| it.0 <= nops));
         self.inputs.push_back((nops, change));
@@ -155,8 +164,15 @@ impl History {
             let segment = &mut self.segments[at];
             let outcome = cpc.run_stepwise(until, &mut |cpc| {
                 segment.note(cpc);
+                if let Some(journal) = &mut segment.journal
+                    && cpc.nops() > self.end
+                {
+                    journal.note(cpc, &self.starts);
+                }
                 visit(cpc)
             });
+            let has_same_packs = cpc.loaded_packs() == segment.checkpoint.loaded_packs();
+            (segment.journal).take_if(|it| it.is_too_long() || !has_same_packs);
             self.end = self.end.max(cpc.nops());
             if outcome? {
                 return Ok(true);
@@ -166,6 +182,9 @@ impl History {
     }
 
     fn add_checkpoint(&mut self, cpc: &Cpc) {
+        if let Some(journal) = self.segments.back_mut().and_then(|it| it.journal.as_mut()) {
+            journal.close();
+        }
         self.segments.push_back(Segment::new(cpc));
         if self.segments.len() as u64 > KEPT_FRAMES / SEGMENT_FRAMES + 1 {
             self.segments.pop_front();
@@ -198,7 +217,7 @@ impl History {
     /// Shows `visit` each moment of a segment up to `nops`, on a machine with no picture.
     pub fn scan(&self, segment: &Segment, nops: u64, visit: Visit) {
         let mut cpc = segment.checkpoint.clone();
-        cpc.set_picture(false).drop_strict_checks();
+        cpc.set_picture(false).drop_checks();
         self.replay(&mut cpc, nops, visit);
     }
 

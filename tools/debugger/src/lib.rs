@@ -17,6 +17,7 @@ mod forward;
 mod frames;
 mod hardware;
 mod history;
+mod journal;
 mod lookout;
 mod motion;
 mod objects;
@@ -24,6 +25,8 @@ mod pixel;
 mod program;
 mod prompt;
 mod scene;
+mod statements;
+mod story;
 
 use std::fmt::{self, Display, Formatter};
 

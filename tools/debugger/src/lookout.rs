@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use rustrad_harness::Cpc;
-use rustrad_inspect::Stop;
 
 use crate::bits::Bits;
 use crate::breakpoint::{Bytes, Kind, Meaning};
 use crate::history::Segment;
 use crate::motion::Position;
 use crate::program::{INNERMOST, Program};
+use crate::statements::{self, Statement};
 use crate::{Breakpoint, Scene};
 
 /// The bytes of one value are written within so many instructions of each other.
@@ -117,8 +117,7 @@ impl Lookout {
                 }
                 Kind::Local { function, .. } => {
                     let stops = program
-                        .info
-                        .stops()
+                        .statements
                         .iter()
                         .filter(|it| it.source.function == *function);
                     stops.for_each(|it| this.addresses.add(it.address.cpu.into()));
@@ -155,9 +154,9 @@ impl Lookout {
     pub fn depths<'a>(
         program: &'a Program,
         cpc: &Cpc,
-    ) -> impl Iterator<Item = (usize, Option<&'a Stop>)> + use<'a> {
+    ) -> impl Iterator<Item = (usize, Option<&'a Statement>)> + use<'a> {
         let (from, to) = (cpc.resolve(cpc.last_pc()), cpc.resolve(cpc.pc()));
-        let stops = program.info.stops_at(to);
+        let stops = program.statements.at(to);
         let under_way = if stops.len() > 1 && from > to {
             program.shared_calls(from, to)
         } else {
@@ -205,7 +204,7 @@ impl Lookout {
         program: &Program,
         breakpoints: &[Breakpoint],
         cpc: &Cpc,
-        stop: &Stop,
+        stop: &Statement,
     ) -> Vec<Hit> {
         let mut hits = Vec::new();
         for watch in breakpoints {
@@ -219,7 +218,7 @@ impl Lookout {
             if *function != stop.source.function {
                 continue;
             }
-            let key = (watch.id, cpc.call_depth());
+            let key = (watch.id, statements::calls(program.info.image(), cpc));
             let item = Scene::of(program, cpc, stop.depth, |scene| expression.item(scene, 0));
             if item.as_ref().is_ok_and(|it| !it.is_available) {
                 match stop.is_entry {
@@ -345,7 +344,7 @@ fn rest_of_write(program: &Program, bytes: &Bytes, cpc: &Cpc) -> Option<Cpc> {
             (gap, end) = (0, it.nops());
         }
         let starts_line =
-            !is_aside(it) && it.last_pc() != it.pc() && program.starts.has(it.pc().into());
+            !is_aside(it) && it.last_pc() != it.pc() && program.statements.may_start_at(it.pc());
         gap > LONGEST_GAP
             || written.len() == bytes.offsets.len()
             || starts_line && bytes.offsets.len() > 4

@@ -1,7 +1,10 @@
 //! Ways to move through a run, and reasons to stop.
 
 use rustrad_harness::{Cpc, Fault};
-use rustrad_inspect::Stop;
+use rustrad_z80::{Address, Frame};
+
+use crate::program::Program;
+use crate::statements::{self, Statement};
 
 /// How far to go. Breakpoints and watches stop all of them sooner, but for frames and instructions
 /// backwards.
@@ -75,8 +78,14 @@ pub struct LineStep {
     /// The step began in Rustrad's own code, and so does not pass over it.
     pub enters_engine: bool,
     pub enters_interrupt: bool,
-    /// Where the real function that it began in is, which tells a tail call from a loop.
-    pub function: std::ops::Range<u16>,
+    /// The real function that it began in, which tells a tail call from a loop.
+    pub function: String,
+    /// The line that it began on, and the part of the real function, if it was in one.
+    pub line: Option<Frame>,
+    pub part: Option<Address>,
+    pub is_out: bool,
+    /// Once it has come out into Rustrad's code, the least deep statement that it has passed there.
+    pub engine: Option<Level>,
 }
 
 impl Level {
@@ -85,11 +94,10 @@ impl Level {
         depth: 0,
     };
 
-    pub fn of(cpc: &Cpc, stop: &Stop) -> Self {
-        Self {
-            calls: cpc.call_depth(),
-            depth: stop.depth,
-        }
+    /// Of the next instruction, seen so many inlined calls deep.
+    pub fn of(program: &Program, cpc: &Cpc, depth: usize) -> Self {
+        let calls = statements::calls(program.info.image(), cpc);
+        Self { calls, depth }
     }
 
     /// The limit that lets this level pass, and none deeper.
@@ -106,15 +114,34 @@ impl LineStep {
         self.limit == Level::DEEPEST
     }
 
-    /// Whether a statement ends the step. One that is passed over may show that a call has ended,
-    /// and the step is not to enter another.
-    pub fn ends_at(&mut self, level: Level, is_own: bool, in_interrupt: bool) -> bool {
+    /// Whether a statement ends the step.
+    ///
+    /// Rustrad may call the game for a whole level before it returns. So a step that comes out into
+    /// its code ends at whichever of the game's lines is next, though not in a function that it leaves.
+    pub fn ends_at(&mut self, level: Level, statement: &Statement, in_interrupt: bool) -> bool {
         if level >= self.limit || in_interrupt && !self.enters_interrupt {
             return false;
         }
-        if !self.is_into() {
-            self.limit = level.included();
+        if !statement.is_own && !self.enters_engine {
+            if !self.is_into() || self.engine.is_some() {
+                self.engine = Some(self.engine.map_or(level, |it| it.min(level)));
+            }
+            self.limit = Level::DEEPEST;
+            return false;
         }
-        is_own || self.enters_engine
+        let source = &statement.source;
+        let Some(first) = self
+            .line
+            .as_ref()
+            .filter(|it| it.function == source.function)
+        else {
+            return true;
+        };
+        if self.is_out && self.is_into() {
+            self.limit = level;
+            return false;
+        }
+        // A line that goes on in another part has not started again.
+        first.line != source.line || std::mem::replace(&mut self.part, statement.part) == self.part
     }
 }

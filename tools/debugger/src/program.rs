@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use rustrad_inspect::{DebugInfo, Stop};
+use rustrad_inspect::DebugInfo;
 use rustrad_z80::{Address, Frame};
 
-use crate::bits::Bits;
+use crate::statements::{Statement, Statements};
 use crate::{Result, refuse};
 
 /// As a depth of inlining: the instruction itself, after all the statements that start there.
@@ -15,8 +15,7 @@ pub const INNERMOST: usize = usize::MAX;
 
 pub struct Program {
     pub info: DebugInfo,
-    /// The addresses at which a statement starts, in any bank.
-    pub starts: Bits,
+    pub statements: Statements,
     /// The folder of Rustrad's own source.
     engine: Option<PathBuf>,
     /// The files and lines of the macros that write a kind's `Behaviour` from Tiled.
@@ -28,7 +27,6 @@ impl Program {
     /// Paths are shown from `folder`.
     pub fn new(elf: &[u8], folder: &Path) -> Result<Self> {
         let info = DebugInfo::parse(elf)?;
-        let starts = Bits::of_addresses(info.stops().iter().map(|it| it.address.cpu));
         let mut engines =
             (info.stops().iter()).filter(|it| it.source.function.starts_with("rustrad::"));
         let engine = engines.find_map(|it| {
@@ -37,7 +35,7 @@ impl Program {
         });
         let mut this = Self {
             info,
-            starts,
+            statements: Statements::default(),
             engine,
             generated: Vec::new(),
             folder: folder.to_owned(),
@@ -54,6 +52,7 @@ impl Program {
                 .filter(|it| it.1.contains("include_kinds!"));
             this.generated.extend(lines.map(|it| (file.clone(), it.0)));
         }
+        this.statements = Statements::new(&this.info, |it| this.is_own(it));
         Ok(this)
     }
 
@@ -84,9 +83,9 @@ impl Program {
     }
 
     /// The stops of a line, or of the next that has code. `wanted` is a path or its last parts.
-    pub fn stops_of_line(&self, wanted: &str, line: u32) -> Result<Vec<&Stop>> {
+    pub fn stops_of_line(&self, wanted: &str, line: u32) -> Result<Vec<&Statement>> {
         let file = self.find_file(wanted)?;
-        let stops = self.info.stops().iter();
+        let stops = self.statements.iter();
         let stops = stops.filter(|it| it.source.file == file && it.source.line >= line);
         let Some(nearest) = stops.clone().map(|it| it.source.line).min() else {
             return refuse(format!(
@@ -101,9 +100,8 @@ impl Program {
     pub fn find_file(&self, wanted: &str) -> Result<&str> {
         // For each file, whether it has a line of the program's own.
         let mut files = BTreeMap::<&str, bool>::new();
-        for Stop { source, .. } in self.info.stops() {
-            let is_own = files.entry(&source.file).or_default();
-            *is_own = *is_own || self.is_own(source);
+        for it in self.statements.iter() {
+            *files.entry(&it.source.file).or_default() |= it.is_own;
         }
         let real = fs::canonicalize(self.folder.join(wanted)).ok();
         let is_it = |file: &&str| real.is_some() && fs::canonicalize(file).ok() == real;

@@ -106,8 +106,18 @@ impl Scene<'_> {
         depth: usize,
         look: impl FnOnce(&Scene) -> T,
     ) -> T {
-        let machine = Seen(cpc);
-        let view = program.info.view(&machine);
+        Self::recalled(program, cpc, &Seen(cpc), depth, look)
+    }
+
+    /// The variables are those of `machine`, which is all that is left of a moment near `cpc`'s.
+    pub(crate) fn recalled<T>(
+        program: &Program,
+        cpc: &Cpc,
+        machine: &dyn Machine,
+        depth: usize,
+        look: impl FnOnce(&Scene) -> T,
+    ) -> T {
+        let view = program.info.view(machine);
         let frames = frames::under_way(program, cpc, &view, depth);
         look(&Scene {
             program,
@@ -187,10 +197,7 @@ impl Scene<'_> {
     /// The program's own statics, and then Rustrad's in a group.
     pub fn statics(&self) -> Vec<Item> {
         let (mut own, mut others) = (Vec::new(), Vec::new());
-        for path in self.program.info.statics() {
-            let Some(value) = self.view.find_static(path) else {
-                continue;
-            };
+        for (path, value) in self.view.statics() {
             match path.trim_start_matches('<').strip_prefix("rustrad::") {
                 Some(rest) => others.push(self.item(rest, value)),
                 None => {

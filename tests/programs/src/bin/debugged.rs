@@ -92,10 +92,38 @@ fn prologue() {
     debug::mark(take_1(at) + take_2(at) + take_3(at) + take_4(at) + take_5(at));
 }
 
+/// Its tables do not fit in one block, so the back end cuts it into parts.
+#[inline(never)]
+fn in_parts(at: usize) {
+    static LOW: [u8; 9_000] = ramp(1);
+    static HIGH: [u8; 9_000] = ramp(2);
+    debug::mark(0); // whole 1
+    debug::mark(LOW[at] ^ LOW[black_box(at + 1)] ^ LOW[black_box(at + 2)]); // whole 2
+    debug::mark(LOW[black_box(at + 3)] ^ LOW[black_box(at + 4)]); // whole 3
+    debug::mark(HIGH[at] ^ HIGH[black_box(at + 1)] ^ HIGH[black_box(at + 2)]); // whole 4
+    debug::mark(HIGH[black_box(at + 3)] ^ HIGH[black_box(at + 4)]); // whole 5
+    debug::mark(0); // whole 6
+}
+
+const fn ramp<const N: usize>(last: u8) -> [u8; N] {
+    let mut all = [0; N];
+    all[N - 1] = last;
+    all
+}
+
 #[rustrad::entry]
 fn main() -> ! {
     let mut screen = Screen::<Mode1>::single();
     prologue(); // prologue
+    in_parts(black_box(9)); // parts
+    black_box({
+        static TWIN: [u8; 2] = [1, 2];
+        &TWIN
+    });
+    black_box({
+        static TWIN: [u8; 2] = [3, 4];
+        &TWIN
+    });
     let mut objects = Objects::new(Field { score: 0, lives: 3 });
     objects.spawn(Hero, 10, 20);
     objects.spawn(Rock { speed: 1 }, 30, 0);

@@ -3,6 +3,7 @@
 use rustrad_harness::Cpc;
 use rustrad_z80::{Address, Frame};
 
+use crate::hardware::hex;
 use crate::program::{lines_of, plain_name};
 use crate::{Breakpoint, Debugger, Item, Reason, Scene, hardware};
 
@@ -211,10 +212,6 @@ pub fn registers(cpc: &Cpc) -> String {
             + "\n"
     });
     rows.collect()
-}
-
-fn hex(bytes: &[u8]) -> String {
-    Vec::from_iter(bytes.iter().map(|it| format!("{it:02X}"))).join(" ")
 }
 
 pub fn memory(start: Address, bytes: &[u8]) -> String {

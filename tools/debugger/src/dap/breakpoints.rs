@@ -128,7 +128,7 @@ impl<W: Write> Adapter<W> {
             .program
             .find_file(text(&arguments["source"], "path")?)
             .ok();
-        let sources = debugger.program.info.stops().iter().map(|it| &it.source);
+        let sources = debugger.program.statements.iter().map(|it| &it.source);
         let found = BTreeSet::from_iter(
             sources
                 .filter(|it| Some(it.file.as_str()) == file && lines.contains(&it.line))

@@ -116,10 +116,14 @@ impl<W: Write> Adapter<W> {
             };
             let (program, nops) = (&debugger.program, &line.nops);
             let place = program.source_at(line.address);
-            let symbol = program.info.image().label_before(line.address).filter(|it| it.start() == line.address);
+            let symbol = program
+                .info
+                .image()
+                .label_before(line.address)
+                .filter(|it| it.start() == line.address);
             json!({
                 "address": reference(line.address),
-                "instructionBytes": Vec::from_iter(line.bytes.iter().map(|it| format!("{it:02X}"))).join(" "),
+                "instructionBytes": hardware::hex(&line.bytes),
                 "instruction": format!("{:<24} ; {nops}", line.text),
                 "symbol": symbol.map(|it| plain_name(&it.name)),
                 "location": place.as_ref().map(|it| source(program, it, true)),

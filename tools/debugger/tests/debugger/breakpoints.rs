@@ -156,3 +156,12 @@ fn objects_are_listed_by_kind() {
         "Field { score: 200, lives: 3 }"
     );
 }
+
+#[test]
+fn statics_of_one_path_each_have_their_own_value() {
+    let statics = at("plot").look(|it| it.statics());
+    let twins = statics.iter().filter(|it| it.name.ends_with("::TWIN"));
+    let mut values = Vec::from_iter(twins.map(|it| it.text.as_str()));
+    values.sort_unstable();
+    assert_eq!(values, ["[1, 2]", "[3, 4]"]);
+}

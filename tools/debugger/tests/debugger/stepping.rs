@@ -106,3 +106,48 @@ fn an_exit_can_be_gone_back_from() {
     assert_eq!(debugger.cpc().exit_code(), None);
     assert_eq!(debugger.go(Forward(Run)), Reason::Exit(3));
 }
+
+#[test]
+fn a_step_out_into_the_engine_ends_at_the_games_next_line() {
+    let mut debugger = at("fall");
+    assert_eq!(
+        walk(&mut debugger, Forward(Over), 3),
+        ["score", "fall", "score"]
+    );
+    assert_eq!(
+        walk(&mut debugger, Backward(Over), 3),
+        ["fall", "score", "fall"]
+    );
+    // The other rock's update is passed over.
+    assert_eq!(walk(&mut debugger, Forward(Out), 1), ["plot"]);
+}
+
+#[test]
+fn a_function_that_is_cut_into_parts_is_still_one() {
+    let mut debugger = debugger();
+    let target = debugger.function("in_parts").unwrap();
+    assert_eq!(target.copies(), 1);
+    debugger.add(target, Rules::default()).unwrap();
+    debugger.go(Forward(Frames(100)));
+    let (mut lines, mut was_in_part) = (Vec::new(), false);
+    while here(&debugger) != "whole 6" {
+        lines.push(here(&debugger));
+        let caller = debugger.look(|it| it.frames()[1].name.clone());
+        assert_eq!(caller, "debugged::main");
+        let (image, cpc) = (debugger.cpc().image().unwrap(), debugger.cpc());
+        let function = image.function_at(cpc.resolve(cpc.pc())).unwrap();
+        was_in_part |= function.name.contains("{part ");
+        debugger.go(Forward(Over));
+    }
+    assert!(
+        was_in_part && lines.windows(2).all(|it| it[0] != it[1]),
+        "{lines:?}"
+    );
+    assert!(
+        (1..=5).all(|it| lines.contains(&&*format!("whole {it}"))),
+        "{lines:?}"
+    );
+    lines.insert(0, "parts");
+    lines.reverse();
+    assert_eq!(walk(&mut debugger, Backward(Over), lines.len()), lines);
+}

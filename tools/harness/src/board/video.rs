@@ -92,6 +92,11 @@ impl Video {
         (offset >> 11) & 7 == usize::from(self.crtc.raster() & 7) && self.crtc.displays()
     }
 
+    /// The CRTC's column at a time before its next event.
+    pub fn column_at(&self, now: u64) -> u8 {
+        self.crtc.column().wrapping_add((now - self.now) as u8)
+    }
+
     /// Where the line that is being displayed has its `byte`, counted from the left.
     pub fn byte_in_line(&self, byte: usize) -> Option<u16> {
         let crtc = &self.crtc;

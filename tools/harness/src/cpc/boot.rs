@@ -132,6 +132,7 @@ impl Cpc {
             just_interrupted: false,
             counts: Counts::default(),
             calls: CallStack::default(),
+            is_checked: true,
             hang: HangDetector::new(),
             stack: StackGuard::new(&symbols),
             flicker: FlickerWatch::default(),

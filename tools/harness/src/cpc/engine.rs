@@ -141,7 +141,7 @@ impl Cpc {
 
     /// The program is in `halt` or polls VSYNC, so a pass of its loop is over.
     fn note_wait(&mut self) {
-        if self.calls.in_interrupt() || matches!(*self.symbols, Symbols::None) {
+        if !self.is_checked || self.calls.in_interrupt() || matches!(*self.symbols, Symbols::None) {
             return;
         }
         for pass in self.flicker.at_wait(&mut self.board, &self.symbols) {
@@ -249,12 +249,19 @@ impl Cpc {
 
     #[inline]
     fn observe(&mut self, in_interrupt: bool) -> Verdict {
+        let step = &self.cpu.last;
+        if !self.is_checked && step.stores().is_empty() && step.port.is_none() {
+            return Ok(());
+        }
         if let Some(overlays) = &mut self.overlays {
             let machine = (&self.cpu, &self.board.memory);
             overlays.after_step(machine, &mut self.calls, &self.symbols, in_interrupt)?;
         }
         if !self.watches.ranges.is_empty() {
             self.note_writes(in_interrupt);
+        }
+        if !self.is_checked {
+            return Ok(());
         }
         self.hang.after_step(&self.cpu, &self.board, in_interrupt);
         self.stack.after_step(&self.cpu, in_interrupt)
@@ -335,6 +342,9 @@ impl Cpc {
         self.next_frame += NOPS_PER_FRAME;
         self.board.catch_up_video();
         self.play_script();
+        if !self.is_checked {
+            return Ok(());
+        }
         self.flicker.at_frame_start(&mut self.board);
         self.hang.at_frame_start(&self.cpu, &self.board);
         self.strict.as_mut().map_or(Ok(()), |strict| {

@@ -17,6 +17,7 @@ impl Cpc {
     }
 
     /// The time since the program's entry, in NOPs of one microsecond.
+    #[inline]
     pub fn nops(&self) -> u64 {
         self.board.now
     }
@@ -154,6 +155,7 @@ impl Cpc {
     }
 
     /// The address of the next instruction.
+    #[inline]
     pub fn pc(&self) -> u16 {
         self.cpu.pc()
     }

@@ -65,6 +65,8 @@ pub struct Cpc {
     just_interrupted: bool,
     counts: Counts,
     calls: CallStack,
+    /// False in a repeat of a run, where the next four have nothing new to find.
+    is_checked: bool,
     hang: HangDetector,
     stack: StackGuard,
     flicker: FlickerWatch,

@@ -1,5 +1,7 @@
 //! Following a run one step at a time, as a debugger does.
 
+use rustrad_z80::Address;
+
 use super::Cpc;
 use crate::{Result, Stored};
 
@@ -44,6 +46,11 @@ impl Cpc {
         self.calls.depth()
     }
 
+    /// The next instruction, and then the calls that have led to it.
+    pub fn trail(&self) -> impl Iterator<Item = Address> {
+        self.calls.walk(self.cpu.pc())
+    }
+
     /// Whether an interrupt's handler is running.
     #[inline]
     pub fn in_interrupt(&self) -> bool {
@@ -57,7 +64,7 @@ impl Cpc {
 
     /// The character that the CRTC is on in its line. On the standard screen the picture is 0 to 39.
     pub fn beam_column(&self) -> u8 {
-        self.board.video.crtc.column()
+        self.board.video.column_at(self.board.now)
     }
 
     /// The address of the byte that the beam's line shows so many bytes from its left edge. `None`
@@ -73,10 +80,12 @@ impl Cpc {
         std::mem::take(&mut self.report.output)
     }
 
-    /// Turns the strict checks off for good, to repeat faster a run that has passed them.
-    pub fn drop_strict_checks(&mut self) -> &mut Self {
+    /// Turns every check and warning off for good, to repeat faster a run that has passed them.
+    pub fn drop_checks(&mut self) -> &mut Self {
         self.config = self.config.strict(false);
-        self.strict = None;
+        (self.is_checked, self.strict) = (false, None);
+        self.overlays.iter_mut().for_each(|it| it.drop_checks());
+        self.board.video.film.stop();
         self
     }
 }

@@ -32,6 +32,10 @@ impl Overlays {
         })
     }
 
+    pub fn drop_checks(&mut self) {
+        self.reach = None;
+    }
+
     pub fn is_loaded(&self, pack: u8) -> bool {
         self.packs.is_loaded(pack)
     }

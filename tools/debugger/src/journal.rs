@@ -1,0 +1,108 @@
+//! The registers at each of the game's statements in a segment, and the changes to memory between.
+//!
+//! That is enough to try a condition, and far faster to read than the segment is to run again.
+
+use rustrad_harness::Cpc;
+use rustrad_inspect::{Machine, Registers};
+use rustrad_z80::Address;
+
+use crate::Seen;
+use crate::bits::Bits;
+use crate::lookout::arrival;
+
+/// A segment that would need more has no journal, and is replayed.
+const MOST_BYTES: usize = 2 << 20;
+
+#[derive(Default)]
+pub struct Journal {
+    entries: Vec<Entry>,
+    /// A place in RAM, times 256, plus its new value.
+    changes: Vec<u32>,
+}
+
+struct Entry {
+    address: Address,
+    map: u8,
+    registers: Registers,
+    /// How many of the changes came before it.
+    changes: u32,
+}
+
+/// The machine at one entry.
+struct Moment<'a> {
+    entry: &'a Entry,
+    ram: &'a [u8],
+    checkpoint: &'a Cpc,
+}
+
+impl Journal {
+    /// After each step. `starts` has the addresses that get an entry.
+    #[inline]
+    pub fn note(&mut self, cpc: &Cpc, starts: &Bits) {
+        for store in cpc.last_stores().filter(|it| it.changed != 0) {
+            let value = cpc.ram()[store.offset as usize];
+            self.changes.push(store.offset << 8 | u32::from(value));
+        }
+        if starts.has(cpc.pc().into()) && arrival(cpc).is_some() {
+            self.entries.push(Entry {
+                address: cpc.resolve(cpc.pc()),
+                map: cpc.ram_map(),
+                registers: Seen(cpc).registers(),
+                changes: self.changes.len() as u32,
+            });
+        }
+    }
+
+    pub fn is_too_long(&self) -> bool {
+        size_of_val(&self.entries[..]) + size_of_val(&self.changes[..]) > MOST_BYTES
+    }
+
+    /// Its segment is over.
+    pub fn close(&mut self) {
+        self.entries.shrink_to_fit();
+        self.changes.shrink_to_fit();
+    }
+
+    /// Whether `holds` at any pass of one of `sites`, which are addresses with their depths.
+    /// The packs must have stayed as they are in `checkpoint`.
+    pub fn any(
+        &self,
+        checkpoint: &Cpc,
+        sites: &[(Address, usize)],
+        holds: impl Fn(&dyn Machine, usize) -> bool,
+    ) -> bool {
+        let addresses = Bits::of_addresses(sites.iter().map(|it| it.0.cpu));
+        let (mut ram, mut done) = (checkpoint.ram().to_vec(), 0);
+        let mut entries = (self.entries.iter()).filter(|it| addresses.has(it.address.cpu.into()));
+        entries.any(|entry| {
+            for change in &self.changes[done..entry.changes as usize] {
+                ram[(change >> 8) as usize] = *change as u8;
+            }
+            done = entry.changes as usize;
+            let moment = Moment {
+                entry,
+                ram: &ram,
+                checkpoint,
+            };
+            (sites.iter()).any(|it| it.0 == entry.address && holds(&moment, it.1))
+        })
+    }
+}
+
+impl Machine for Moment<'_> {
+    fn registers(&self) -> Registers {
+        self.entry.registers
+    }
+
+    fn ram(&self) -> &[u8] {
+        self.ram
+    }
+
+    fn map(&self) -> u8 {
+        self.entry.map
+    }
+
+    fn is_loaded(&self, pack: u8) -> bool {
+        self.checkpoint.is_loaded(pack)
+    }
+}
