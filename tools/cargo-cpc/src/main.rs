@@ -7,6 +7,7 @@ mod bench;
 mod build;
 mod debug;
 mod files;
+mod machine;
 mod media;
 mod memory;
 mod names;

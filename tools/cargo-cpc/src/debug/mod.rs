@@ -3,11 +3,11 @@
 mod window;
 
 use crate::run::keeper::Keeper;
-use crate::run::load::{Setup, Source};
-use crate::{project, report::Report, run};
+use crate::run::load::Source;
+use crate::{machine, project, report::Report, run};
 use anyhow::{Context, Result, ensure};
 use rustrad_debugger::{Adapter, Debugger, Front, Prompt};
-use rustrad_harness::{CrtcType, Model, Script};
+use rustrad_harness::Script;
 use rustrad_player::Player;
 use serde_json::json;
 use std::io::{self, BufReader, IsTerminal};
@@ -21,29 +21,11 @@ pub struct Args {
     /// Serve an editor by the Debug Adapter Protocol, on standard input and output
     #[arg(long)]
     dap: bool,
-    /// Open no window, and run as fast as possible
-    #[arg(long)]
-    headless: bool,
-    /// A file of key presses, as `run --record-input` writes it
-    #[arg(long, value_name = "SCRIPT")]
-    input: Option<PathBuf>,
     /// Put a copy of this disc in drive A. The file is not changed
     #[arg(long, value_name = "FILE.dsk")]
     disc: Option<PathBuf>,
-    /// In the window, start without what the game has saved
-    #[arg(long, conflicts_with = "disc")]
-    no_saves: bool,
-    /// The CPC to emulate [default: 6128]
-    #[arg(long, value_name = "464|664|6128")]
-    model: Option<Model>,
     #[command(flatten)]
-    memory: crate::memory::Args,
-    /// The type of its CRT controller [default: 0]
-    #[arg(long, value_name = "0..4")]
-    crtc: Option<CrtcType>,
-    /// Let pass what would fail only on some real machines, such as reading unwritten memory
-    #[arg(long)]
-    lenient: bool,
+    machine: machine::Args,
     #[command(flatten)]
     project: project::Args,
 }
@@ -80,7 +62,7 @@ pub fn debug(args: &Args, json: bool) -> Result<Report> {
 
 /// Builds the program, and puts it in a machine as `run` would.
 fn prepare(args: &Args, say: &mut dyn FnMut(&str)) -> Result<(Debugger, Option<Player>)> {
-    let script = args.input.as_ref().map(Script::load).transpose()?;
+    let script = args.machine.input.as_ref().map(Script::load).transpose()?;
     // An editor shows no standard error, so there rustc's messages must be part of the error.
     let build = args
         .project
@@ -96,16 +78,9 @@ fn prepare(args: &Args, say: &mut dyn FnMut(&str)) -> Result<(Debugger, Option<P
     }
     let elf = program.elf().to_vec();
     let source = Source::built(build, program)?;
-    let (mut cpc, _) = source.boot(&Setup {
-        model: args.model,
-        crtc: args.crtc,
-        memory: args.memory,
-        strict: !args.lenient,
-        ghosting: args.headless,
-        firmware: None,
-    })?;
+    let (mut cpc, _) = source.boot(&args.machine.setup())?;
     crate::memory::require_enough(&cpc)?;
-    let player = match (!args.headless).then(|| run::window::open(&source.name())) {
+    let player = match (!args.machine.headless).then(|| run::window::open(&source.name())) {
         Some(Ok(player)) => Some(player),
         Some(Err(cause)) => {
             say(&format!("note: {cause}\nnote: debugging without a window"));
@@ -118,7 +93,7 @@ fn prepare(args: &Args, say: &mut dyn FnMut(&str)) -> Result<(Debugger, Option<P
         let file = crate::files::read(path)?;
         let disc = run::keeper::with_own_files(path, &file, false, &cpc)?;
         cpc.insert_disc(rustrad_harness::Drive::A, disc);
-    } else if player.is_some() && !args.no_saves && script.is_none() {
+    } else if player.is_some() && !args.machine.no_saves && script.is_none() {
         Keeper::of_saves(source.saves_path()?, &mut cpc)?;
     }
     if player.is_some() {

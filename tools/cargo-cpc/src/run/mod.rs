@@ -9,13 +9,13 @@ pub mod outcome;
 mod watch;
 pub mod window;
 
-use crate::{project, report::Report};
+use crate::{machine, project, report::Report};
 use anyhow::{Context, Result};
 use capture::Capture;
 pub use capture::SAMPLE_RATE;
 use keeper::Keeper;
 use load::{Setup, Source};
-use rustrad_harness::{Change, Cpc, CrtcType, Key, Model, Picture, Script};
+use rustrad_harness::{Change, Cpc, Key, Picture, Script};
 use rustrad_player::Player;
 use std::path::PathBuf;
 use watch::Watcher;
@@ -33,35 +33,17 @@ pub struct Args {
     /// A .elf, .dsk, .cdt, .wav, .sna, .cpr or .bin to run, in place of building a package
     #[arg(conflicts_with = "project")]
     file: Option<PathBuf>,
-    /// Open no window, and run as fast as possible
-    #[arg(long)]
-    headless: bool,
     /// Build and start again whenever a source file or asset changes
     #[arg(long, conflicts_with = "file")]
     watch: bool,
     /// Stop after this many frames, of which there are 50 a second
     #[arg(long, value_name = "N")]
     frames: Option<u64>,
-    /// A file of key presses, with lines such as `50 +space` and `52 -space`
-    #[arg(long, value_name = "SCRIPT")]
-    input: Option<PathBuf>,
     /// Put this disc in drive A, and keep in it what the program writes. It is made if need be
     #[arg(long, value_name = "FILE.dsk")]
     disc: Option<PathBuf>,
-    /// In the window, start without what the game has saved, and keep nothing
-    #[arg(long, conflicts_with = "disc")]
-    no_saves: bool,
-    /// The CPC to emulate [default: a snapshot's own, or else 6128]
-    #[arg(long, value_name = "464|664|6128")]
-    model: Option<Model>,
     #[command(flatten)]
-    memory: crate::memory::Args,
-    /// The type of its CRT controller [default: a snapshot's own, or else 0]
-    #[arg(long, value_name = "0..4")]
-    crtc: Option<CrtcType>,
-    /// Let pass what would fail only on some real machines, such as reading unwritten memory
-    #[arg(long)]
-    lenient: bool,
+    machine: machine::Args,
     #[command(flatten)]
     capture: capture::Args,
     #[command(flatten)]
@@ -73,7 +55,7 @@ pub struct Args {
 pub fn run(args: &Args, json: bool) -> Result<Report> {
     let mut runner = Runner {
         args,
-        script: args.input.as_ref().map(Script::load).transpose()?,
+        script: args.machine.input.as_ref().map(Script::load).transpose()?,
         print_text: !json,
         player: None,
     };
@@ -123,13 +105,8 @@ impl Runner<'_> {
     fn run(&mut self, source: &Source, is_outdated: &dyn Fn() -> bool) -> Result<Run> {
         let args = self.args;
         let (mut cpc, typing) = source.boot(&Setup {
-            model: args.model,
-            crtc: args.crtc,
-            memory: args.memory,
-            strict: !args.lenient,
-            // In the window one key is both a cursor key and the joystick, which would make ghosts.
-            ghosting: args.headless,
             firmware: args.firmware.if_given(),
+            ..args.machine.setup()
         })?;
         if let Err(lack) = crate::memory::require_enough(&cpc) {
             eprintln!("note: {lack}");
@@ -139,7 +116,7 @@ impl Runner<'_> {
         outputs.check()?;
 
         let mut no_display = None;
-        if !args.headless && self.player.is_none() {
+        if !args.machine.headless && self.player.is_none() {
             match window::open(&source.name()) {
                 Ok(player) => self.player = Some(player),
                 Err(cause) => no_display = Some(cause),
@@ -185,7 +162,7 @@ impl Runner<'_> {
         if let Some(path) = &self.args.disc {
             return Keeper::of_disc(path, source.foreign_disc(), cpc).map(Some);
         }
-        if self.player.is_none() || self.args.no_saves {
+        if self.player.is_none() || self.args.machine.no_saves {
             return Ok(None);
         }
         let path = source.saves_path()?;
