@@ -126,8 +126,13 @@ impl Build {
         let make = |variables| {
             let run = cargo::Run {
                 variables,
+                // The second run would only repeat the first's warnings.
+                show_progress: self.show_progress && !variables,
                 ..self.run(&target_dir)
             };
+            if variables && self.show_progress {
+                eprintln!("  Describing the variables of {}", program.name);
+            }
             inlining::inline(Ir {
                 origin: Some(self.clone()),
                 cache: Cache::of(&target_dir)?,
