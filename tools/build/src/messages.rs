@@ -18,12 +18,6 @@ impl Ir {
                  help: take `rustrad-test` from the same version of Rustrad as this command";
             Error::new(ErrorKind::Project, message)
         })?;
-        // The back end takes this function of `core` for a trap by its name and because it calls
-        // itself, whatever the panic handler does.
-        let text = ["3str16", "3str19"].iter().fold(text, |text, module| {
-            let [from, to] = ["fail", "tell"].map(|end| format!("{module}slice_error_{end}"));
-            text.replace(&from, &to)
-        });
         Ok(Self {
             text,
             ..self.clone()

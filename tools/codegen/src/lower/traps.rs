@@ -22,6 +22,10 @@ fn is_trap_itself(name: &str) -> bool {
     )
 }
 
+fn returns(body: &str) -> bool {
+    body.contains("\n  ret ")
+}
+
 impl<'a> Lowering<'_, 'a> {
     /// Whether a call can only end in `__trap`, and does nothing on the way that could be seen.
     pub(super) fn is_panic(&mut self, unit: Unit, call: &Call<'a>) -> Result<bool> {
@@ -59,7 +63,7 @@ impl<'a> Lowering<'_, 'a> {
         let in_library = is_library_function(name);
         self.traps.insert((unit, name), in_library);
         assumed.push(name);
-        let traps = assumed.len() <= MOST_FUNCTIONS && !body.contains("\n  ret ") && {
+        let traps = assumed.len() <= MOST_FUNCTIONS && !returns(body) && {
             // Any other function with branches is compiled, so that its panics are told apart.
             let body = source.body(body)?;
             let is_wording = in_library && builds_a_message(&readable(name));
@@ -99,7 +103,7 @@ impl<'a> Lowering<'_, 'a> {
                     Some(name) if name.starts_with("llvm.mem") => {
                         call.arguments.first().is_some_and(is_local)
                     }
-                    Some(name) if is_wording && is_library_function(name) => true,
+                    Some(name) if is_wording && self.helps_with_words(unit, name)? => true,
                     Some(name) => name.starts_with("llvm.") || self.only_reads(unit, name)?,
                     None => false,
                 },
@@ -110,6 +114,15 @@ impl<'a> Lowering<'_, 'a> {
             }
         }
         Ok(traps)
+    }
+
+    /// One that neither returns nor traps leads to a panic handler that has something to do.
+    fn helps_with_words(&self, unit: Unit, name: &str) -> Result<bool> {
+        let ends_elsewhere = matches!(
+            self.source(unit)?.item(name),
+            Some((_, Item::Function { body, .. })) if !returns(body)
+        );
+        Ok(is_library_function(name) && !ends_elsewhere)
     }
 
     fn only_reads(&self, unit: Unit, name: &str) -> Result<bool> {
