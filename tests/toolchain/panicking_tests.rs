@@ -156,6 +156,10 @@ fn expects_anything() {
 }
 
 #[test]
+#[should_panic]
+fn expects_in_vain() {}
+
+#[test]
 #[should_panic(expected = "no level 8")]
 fn expects_another_argument() {
     panic!("no level {}", black_box(9))

@@ -120,7 +120,7 @@ fn library_package(library: &str) -> Folder {
 #[test]
 fn panics_are_worded_and_judged_as_on_the_host() {
     let library = include_str!("panicking_tests.rs");
-    assert_reported_as_on_the_host(library, "6 passed; 22 failed");
+    assert_reported_as_on_the_host(library, "6 passed; 23 failed");
 }
 
 /// Tests that leave no room for `core::fmt`, unless they are apart or lose their other panics.

@@ -2,7 +2,8 @@
 //! `#[test]` functions. The public names are those that rustc's expansion uses.
 //!
 //! A run does one test, the one whose index the host has put in `__rustrad_test`. With none, it
-//! lists them: `ignored`, `panics`, the name and the expected message, with tabs between and a NUL after.
+//! lists them: `ignored`, the place of one that should panic, the name and the expected message, with tabs
+//! between and a NUL after.
 //!
 //! A panic is the same trap as in a game. To learn its message, the host builds the tests again with
 //! `cfg(cpc_messages)`.

@@ -53,22 +53,23 @@ pub fn test_main_static_abort(tests: &[&TestDescAndFn]) {
         return;
     }
     for test in tests {
-        let (panics, message) = match test.desc.should_panic {
-            ShouldPanic::No => ("", ""),
-            ShouldPanic::Yes => ("panics", ""),
-            ShouldPanic::YesWithMessage(message) => ("panics", message),
+        let (file, message) = match test.desc.should_panic {
+            ShouldPanic::No => (None, ""),
+            ShouldPanic::Yes => (Some(test.desc.source_file), ""),
+            ShouldPanic::YesWithMessage(message) => (Some(test.desc.source_file), message),
         };
         let ignored = if test.desc.ignore { "ignored" } else { "" };
-        for text in [
-            ignored,
-            "\t",
-            panics,
-            "\t",
-            test.desc.name.0,
-            "\t",
-            message,
-            "\0",
-        ] {
+        for text in [ignored, "\t"] {
+            debug::write_str(text);
+        }
+        if let Some(file) = file {
+            debug::write_str(file);
+            for number in [test.desc.start_line, test.desc.start_col] {
+                debug::write_byte(b':');
+                debug::write_decimal(number as u16);
+            }
+        }
+        for text in ["\t", test.desc.name.0, "\t", message, "\0"] {
             debug::write_str(text);
         }
     }

@@ -21,6 +21,8 @@ pub struct Test {
     pub is_ignored: bool,
     /// What its panic's message must contain, if it should panic.
     pub expected_panic: Option<String>,
+    /// Like `src/main.rs:7:4`. Only a test that should panic has one.
+    pub place: String,
 }
 
 pub struct Outcome {
@@ -86,12 +88,13 @@ impl Suite {
 impl Test {
     fn parse((index, entry): (u16, &str)) -> Option<Self> {
         let mut fields = entry.splitn(4, '\t');
-        let [ignored, panics, name, message] = [(); 4].map(|()| fields.next());
+        let [ignored, place, name, message] = [(); 4].map(|()| fields.next());
         Some(Self {
             index,
             name: name?.to_owned(),
             is_ignored: !ignored?.is_empty(),
-            expected_panic: (!panics?.is_empty()).then_some(message?.to_owned()),
+            expected_panic: (!place?.is_empty()).then_some(message?.to_owned()),
+            place: place?.to_owned(),
         })
     }
 }

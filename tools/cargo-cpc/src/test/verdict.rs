@@ -31,9 +31,12 @@ impl Outcome {
             };
         }
         Some(match &self.ending {
-            Ok(PASSED) => expected
-                .map(|_| "note: test did not panic as expected")?
-                .to_owned(),
+            Ok(PASSED) => expected.map(|_| {
+                format!(
+                    "note: test did not panic as expected at {}",
+                    self.test.place
+                )
+            })?,
             Ok(RETURNED_AN_ERROR) => "note: the test returned an error".to_owned(),
             Ok(code) => format!("note: the test exited with code {code}"),
             Err(error) => error.to_string(),
