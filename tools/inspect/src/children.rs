@@ -65,7 +65,8 @@ impl<'a> View<'a> {
             }
             "heapless::vec::VecInner" => {
                 let buffer = self.named(&self.named(value, "buffer")?, "buffer")?;
-                let (element, room) = self.elements(&buffer)?;
+                // A `VecView` ends in a slice, which is described as its first element.
+                let (element, room) = self.elements(&buffer).unwrap_or((buffer.ty, usize::MAX));
                 (self.bits(&self.named(value, "len")?)? <= room as u128).then_some(())?;
                 let mut all = buffer;
                 all.ty = element;
