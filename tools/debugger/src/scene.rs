@@ -181,17 +181,21 @@ impl Scene<'_> {
         }
     }
 
+    /// A variable or a field. A world shows the game's data.
+    fn member(&self, name: String, value: Value) -> Item {
+        match self.game_behind(&value) {
+            Some((_, game)) => Item {
+                type_name: self.view.type_name(&value),
+                ..self.item(name, game)
+            },
+            None => self.item(name, value),
+        }
+    }
+
     /// A frame's arguments and locals.
     pub fn locals(&self, frame: usize) -> Vec<Item> {
         let variables = self.variables(frame).into_iter();
-        let items = variables.map(|it| match self.game_behind(&it.value) {
-            Some((_, game)) => Item {
-                type_name: self.view.type_name(&it.value),
-                ..self.item(it.name, game)
-            },
-            None => self.item(it.name, it.value),
-        });
-        items.collect()
+        variables.map(|it| self.member(it.name, it.value)).collect()
     }
 
     /// The program's own statics, and then Rustrad's in a group.
@@ -223,7 +227,7 @@ impl Scene<'_> {
             Some(value) if item.list.is_empty() => {
                 let children = self.view.children(value, range).into_iter();
                 children
-                    .map(|(name, value)| self.item(name, value))
+                    .map(|(name, value)| self.member(name, value))
                     .collect()
             }
             _ => item
@@ -244,27 +248,24 @@ impl Scene<'_> {
     /// What `hero.x`, `table[3]` or `*p` names. A world stands for the game's data, as in Rust.
     pub(crate) fn place(&self, frame: usize, text: &str) -> Result<Value> {
         let frame = self.unwound(frame);
-        let unstarred = text.trim_start_matches(['*', ' ']);
-        let (head, rest) =
-            unstarred.split_at(unstarred.find(['.', '[']).unwrap_or(unstarred.len()));
-        let world = self
-            .view
-            .evaluate(frame, head)
-            .ok()
-            .and_then(|it| self.game_behind(&it));
-        Ok(match world {
-            Some((_, game)) if rest.is_empty() => game,
-            Some((table, _)) => {
-                let stars = &text[..text.len() - unstarred.len()];
-                let value = self
-                    .view
-                    .evaluate(frame, &format!("{stars}{table}.game{rest}"));
-                value.or_else(|cause| {
-                    refuse(cause.to_string().replace(&format!("{table}.game"), head))
-                })?
+        let cause = match self.view.evaluate(frame, text) {
+            Ok(value) => return Ok(self.game_behind(&value).map_or(value, |it| it.1)),
+            Err(cause) => cause,
+        };
+        let path = text.trim_start_matches(['*', ' ']);
+        let ends = path.match_indices(['.', '[']).map(|it| it.0);
+        let world = ends.chain([path.len()]).find_map(|end| {
+            let value = self.view.evaluate(frame, &path[..end]).ok()?;
+            Some((path.split_at(end), self.game_behind(&value)?))
+        });
+        match world.ok_or(cause)? {
+            ((_, ""), (_, game)) => Ok(game),
+            ((head, rest), (table, _)) => {
+                let (stars, game) = (&text[..text.len() - path.len()], format!("{table}.game"));
+                let value = self.view.evaluate(frame, &format!("{stars}{game}{rest}"));
+                value.or_else(|cause| refuse(cause.to_string().replace(&game, head)))
             }
-            None => self.view.evaluate(frame, text)?,
-        })
+        }
     }
 
     /// A message, with the value of each expression in braces.

@@ -105,6 +105,11 @@ fn in_parts(at: usize) {
     debug::mark(0); // whole 6
 }
 
+#[inline(never)]
+fn show(holder: &(u16, &Objects<Field>)) {
+    debug::mark(black_box(holder).1.lives); // held
+}
+
 const fn ramp<const N: usize>(last: u8) -> [u8; N] {
     let mut all = [0; N];
     all[N - 1] = last;
@@ -140,6 +145,9 @@ fn main() -> ! {
             let saved =
                 Disc::open(Drive::A).and_then(|mut it| it.save(&FileName::new("SCORE"), &bytes));
             debug::mark(saved.is_ok().into()); // saved
+        }
+        if input::pressed(Key::H) {
+            show(&(pass, &objects));
         }
         if input::pressed(Key::U) {
             let code = black_box(add_up as *mut u8);

@@ -165,3 +165,16 @@ fn statics_of_one_path_each_have_their_own_value() {
     values.sort_unstable();
     assert_eq!(values, ["[1, 2]", "[3, 4]"]);
 }
+
+#[test]
+fn a_world_in_a_field_stands_for_the_games_data() {
+    let mut debugger = at("count");
+    let id = stop_at(&mut debugger, "held", when("holder.1.lives == 3"));
+    assert_eq!(
+        tap(&mut debugger, Key::H),
+        Reason::Breakpoint(vec![id], None)
+    );
+    let field = debugger.look(|it| it.children(&it.locals(0)[0], 1..2)[0].text.clone());
+    assert_eq!(field, value(&debugger, "holder.1"));
+    assert!(field.ends_with("lives: 3 }"), "{field}");
+}
