@@ -8,9 +8,10 @@ use std::thread;
 use std::time::Duration;
 
 use crate::console::{Console, Outcome, show};
-use crate::{Debugger, Front, Motion, Reason, Stride, hardware};
+use crate::{Debugger, Front, Motion, Reason, Stride, hardware, refuse};
 
 const PROMPT: &str = "(cpc) ";
+const ESCAPE: char = '\x1B';
 const LONGEST_LINE: u64 = 4096;
 /// Nobody can pause a run that a pipe has started, so it ends after five minutes of the CPC's time.
 const LONGEST_PIPED_RUN: u64 = 15_000;
@@ -104,6 +105,10 @@ impl<W: Write> Prompt<W> {
         let outcome = match (line, self.last) {
             ("", Some((motion, _))) => Ok(Outcome::Start(motion)),
             ("", None) => return,
+            // Sent back in an error, it would move the cursor.
+            _ if line.contains(ESCAPE) => refuse(
+                "the arrow keys do nothing here: type the command again, and mend it with Backspace",
+            ),
             _ => self.console.execute(debugger, line),
         };
         self.last = None;
