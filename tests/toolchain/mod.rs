@@ -5,6 +5,7 @@ mod benchmarks;
 mod building;
 mod caching;
 mod carrying;
+mod debugging;
 mod dialects;
 mod examples;
 mod faults;

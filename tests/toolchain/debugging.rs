@@ -1,0 +1,54 @@
+//! `cargo cpc debug` on a user's package. `tools/debugger/tests` has the debugger itself.
+
+use crate::support::{Folder, Ran, source};
+use std::fs::File;
+
+fn debug(package: &Folder, commands: &str) -> Ran {
+    package.write("commands.txt", commands);
+    let commands = File::open(package.path("commands.txt")).unwrap();
+    Ran::new(package.command("debug --headless").stdin(commands))
+}
+
+#[test]
+fn lists_and_texts_are_shown_as_what_they_hold() {
+    let items = "extern crate alloc;
+        use alloc::{string::String, vec::Vec};
+        type Short = (heapless::Vec<u16, 4>, heapless::String<8>);
+        #[inline(never)]
+        fn look(all: &(Vec<Option<u8>>, String, &Short, &heapless::VecView<u16>)) {
+            core::hint::black_box(all);
+        }";
+    let main = r#"let short: Short = ([700, 8].into(), "bee".try_into().unwrap());
+        look(&([Some(3), None].into(), "né".into(), &short, short.0.as_view()));
+        debug::exit(0)"#;
+    let package = Folder::with_package(&source(items, main), "");
+    let manifest = package.text("Cargo.toml");
+    let more = ", features = ['alloc'] }\nheapless = '0.9'\n";
+    package.write("Cargo.toml", manifest.replacen(" }\n", more, 1));
+
+    let ran = debug(&package, "break look\ncontinue\nprint all\n");
+    let text = &ran.assert(0, &[]).stdout;
+    let shown = r#"= ([Some(3), None], "né", ([700, 8], "bee"), [700, 8])"#;
+    assert!(text.contains(shown), "{text}");
+}
+
+#[test]
+fn the_code_that_ships_is_debugged_even_if_the_described_code_differs() {
+    let items = "#[inline(never)]\nfn tell() {\ndebug::write_str(env!(\"BUILD\"));\n}";
+    let package = Folder::with_package(&source(items, "tell();\ndebug::exit(0)"), "");
+    package.write(
+        "build.rs",
+        r#"fn main() {
+            let flags = std::env::var("CARGO_ENCODED_RUSTFLAGS").unwrap();
+            let build = if flags.contains("line-tables-only") { "shipped" } else { "described" };
+            println!("cargo::rustc-env=BUILD={build}");
+        }"#,
+    );
+    let ran = debug(&package, "break main.rs:6\ncontinue\nbacktrace\ncontinue\n");
+    let text = &ran
+        .assert(0, &["the variables of `demo` cannot be shown"])
+        .stdout;
+    for phrase in ["demo::tell at src/main.rs:6", "demo::main at ", "shipped"] {
+        assert!(text.contains(phrase), "no `{phrase}` in:\n{text}");
+    }
+}
