@@ -4,7 +4,7 @@
 ;        which the stream follows; with HAS_BANKS, `fill_banks`
 
         jr start
-        .byte "ZX0R"                ; this and the next line are for tools that read the file
+        .byte "ZX02"                ; this and the next line are for tools that read the file
         .word LOAD, LENGTH, ENTRY, STREAM_LENGTH, unpacker + UNPACKER_LENGTH
 
 start:  di

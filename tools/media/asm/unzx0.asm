@@ -1,4 +1,4 @@
-; unzx0: unpack a ZX0 stream of the classic kind, from low addresses to high.
+; unzx0: unpack a ZX0 stream of version 2, from low addresses to high.
 ; In:         HL stream, DE destination
 ; Clobbers:   AF, BC, DE, HL, IX; 6 bytes of stack
 ; Interrupts: may stay on, the firmware's too
@@ -22,21 +22,17 @@ match:  push hl
         call z,refill
         jr nc,literals
 new_offset:
-        call number                 ; in units of 128; 256 ends the stream
-        dec b
-        ret z
-        push af
-        xor a
-        sub c                       ; sets carry, which becomes the sign
-        rra
-        ld b,a
+        ld c,&FE                    ; the digits are stored inverted, so this gives minus the number, less 1
+        call more
+        inc c
+        ret z                       ; 256 ends the stream
+        ld b,c                      ; the number counted 128s; carry is set, and becomes the sign
         ld c,(hl)
         inc hl
+        rr b
         rr c                        ; the bit that falls out is the first of the length
         push bc
         pop ix
-        pop bc
-        ld a,b
         ld bc,1
         call nc,digit
         inc bc

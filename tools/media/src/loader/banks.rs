@@ -2,7 +2,7 @@
 //!
 //! A piece is its map, its address and its length, then a ZX0 stream.
 
-use super::{Version, compress, zx0};
+use super::{compress, zx0};
 use crate::{Result, bytes::word, error::error, machine::WINDOW};
 use rustrad_z80::Segment;
 
@@ -34,7 +34,7 @@ pub(crate) fn stamp<'a>(pieces_and_program: impl IntoIterator<Item = &'a [u8]>) 
 }
 
 fn piece(map: u8, address: u16, bytes: &[u8]) -> Vec<u8> {
-    let stream = compress(bytes, Version::Classic).bytes;
+    let stream = compress(bytes).bytes;
     let length = (bytes.len() as u16).to_le_bytes();
     [&[map][..], &address.to_le_bytes(), &length, &stream].concat()
 }

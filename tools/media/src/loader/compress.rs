@@ -12,15 +12,6 @@ const LONG: usize = 64;
 const COPY_PENALTY: u32 = 1;
 const NONE: usize = usize::MAX;
 
-/// The two kinds of stream differ only in the digits of an offset.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Version {
-    /// What the loaders' small `unzx0` reads.
-    Classic,
-    /// What the engine's fast `unpack` reads.
-    Two,
-}
-
 pub(crate) struct Stream {
     pub(crate) bytes: Vec<u8>,
     /// To unpack in place, the stream must end this far past the end of the output.
@@ -46,7 +37,7 @@ const NO_WAY: Way = Way {
     is_after_literals: false,
 };
 
-pub(crate) fn compress(bytes: &[u8], version: Version) -> Stream {
+pub(crate) fn compress(bytes: &[u8]) -> Stream {
     let mut writer = Writer::default();
     let (mut at, mut last_offset, mut is_after_literals) = (0, 1, false);
     let mut lead = 0_isize;
@@ -65,7 +56,7 @@ pub(crate) fn compress(bytes: &[u8], version: Version) -> Stream {
             }
             Some(offset) => {
                 writer.bit(true);
-                writer.number((offset - 1) / 128 + 1, version == Version::Two);
+                writer.number((offset - 1) / 128 + 1, true);
                 writer.bytes.push((127 - (offset - 1) % 128) as u8 * 2);
                 writer.has_spare_bit = true;
                 writer.number(length - 1, false);
@@ -76,7 +67,7 @@ pub(crate) fn compress(bytes: &[u8], version: Version) -> Stream {
         lead = lead.max(at as isize - writer.bytes.len() as isize);
     }
     writer.bit(true);
-    writer.number(256, version == Version::Two);
+    writer.number(256, true);
     Stream {
         margin: (lead + writer.bytes.len() as isize - bytes.len() as isize) as usize,
         bytes: writer.bytes,
@@ -224,7 +215,7 @@ impl Writer {
 
 #[cfg(test)]
 mod tests {
-    use super::{Version, compress};
+    use super::compress;
     use crate::loader::zx0;
 
     #[test]
@@ -239,13 +230,15 @@ mod tests {
                 (from..from + random.usize(..most)).for_each(|index| bytes.push(bytes[index]));
                 bytes.extend((0..random.u8(..3)).map(|_| random.u8(..40)));
             }
-            let stream = compress(&bytes, Version::Classic).bytes;
+            let stream = compress(&bytes).bytes;
             assert_eq!(
                 zx0::decompress(&mut &stream[..], bytes.len()).as_ref(),
                 Some(&bytes)
             );
             ours += stream.len();
-            best += ::zx0::Compressor::new().compress(&bytes).output.len();
+            let theirs = ::zx0::Compressor::new().compress(&bytes).output;
+            best += theirs.len();
+            assert_eq!(zx0::decompress(&mut &theirs[..], bytes.len()), Some(bytes));
         }
         assert!(ours * 100 <= best * 105, "{ours} against {best}");
     }

@@ -4,17 +4,17 @@
 //! waits in the screen until the firmware is no longer needed. One file may also
 //! end in the pieces of the banks.
 
-use super::{Source, Version, banks, compress, compress::Stream, page_zero, zx0};
+use super::{Source, banks, compress, compress::Stream, page_zero, zx0};
 use crate::{Executable, Result, bytes::word, edition::Edition, error::error, machine::ORIGIN};
 use rustrad_z80::Segment;
 
 /// Where the tail is loaded: above the place of any stream and its unpacker.
-const TAIL: usize = 0xD000;
+pub(crate) const TAIL: usize = 0xD000;
 /// No less than the size of `packed.asm` with the unpacker.
 const STUB_ROOM: usize = 272;
 /// The same for `fill_banks.asm` and what it needs.
 const FILL_BANKS_ROOM: usize = 176;
-const SIGNATURE: &[u8] = b"ZX0R";
+const SIGNATURE: &[u8] = b"ZX02";
 const SIGNATURE_AT: usize = 2;
 const FIGURES_AT: usize = 6;
 
@@ -25,7 +25,7 @@ pub(crate) struct Packed {
 impl Packed {
     pub(crate) fn new(program: &Executable) -> Self {
         Self {
-            stream: compress(&program.bytes, Version::Classic),
+            stream: compress(&program.bytes),
         }
     }
 

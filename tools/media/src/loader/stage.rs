@@ -1,7 +1,7 @@
 //! Loading in stages: a first file shows the picture, and loads the banks and the packed
 //! program.
 
-use super::{LoadingScreen, Source, Version, banks, compress, zx0};
+use super::{LoadingScreen, Source, banks, compress, zx0};
 use crate::{Executable, FileName, Result, edition::Edition, error::error, machine::LOAD_LIMIT};
 
 pub(crate) const HEAD_EXTENSION: &[u8; 3] = b"001";
@@ -43,9 +43,7 @@ pub(crate) fn in_stages(
     let all = pieces.iter().chain([&edition.program.bytes]);
     let stamp = banks::stamp(all.map(Vec::as_slice));
     let [head_name, tail_name] = [HEAD_EXTENSION, TAIL_EXTENSION].map(|e| name.with_extension(e));
-    let picture = screen.map_or_else(Vec::new, |screen| {
-        compress(&screen.memory, Version::Classic).bytes
-    });
+    let picture = screen.map_or_else(Vec::new, |screen| compress(&screen.memory).bytes);
     let load = origin - picture.len();
     let code = Source::default()
         .constant("FROM_DISC", device == Device::Disc)

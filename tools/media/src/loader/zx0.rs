@@ -1,4 +1,4 @@
-//! Unpacking ZX0, in the classic format that `asm/unzx0.asm` reads.
+//! Unpacking ZX0, version 2, as `asm/unzx0.asm` does.
 
 pub(super) const DECODER: &str = include_str!("../../asm/unzx0.asm");
 
@@ -25,14 +25,19 @@ pub(super) fn decompress(stream: &mut &[u8], length: usize) -> Option<Vec<u8>> {
             is_new_offset = input.bit()?;
         }
         while is_new_offset {
-            let high = input.number()?;
+            let is_complete = input.bit()?;
+            let high = input.number_after(is_complete, true)?;
             if high == 256 {
                 *stream = input.bytes;
                 return (output.len() == length).then_some(output);
             }
             let low = input.byte()?;
             offset = high * 128 - usize::from(low >> 1);
-            copy(&mut output, offset, input.number_after(low & 1 == 1)? + 1)?;
+            copy(
+                &mut output,
+                offset,
+                input.number_after(low & 1 == 1, false)? + 1,
+            )?;
             is_new_offset = input.bit()?;
         }
     }
@@ -59,14 +64,14 @@ impl Bits<'_> {
 
     fn number(&mut self) -> Option<usize> {
         let is_complete = self.bit()?;
-        self.number_after(is_complete)
+        self.number_after(is_complete, false)
     }
 
     /// An Elias gamma code with its stop bits between the digits; the first has been read.
-    fn number_after(&mut self, mut is_complete: bool) -> Option<usize> {
+    fn number_after(&mut self, mut is_complete: bool, is_inverted: bool) -> Option<usize> {
         let mut value = 1u16;
         while !is_complete {
-            value = value.checked_mul(2)? | u16::from(self.bit()?);
+            value = value.checked_mul(2)? | u16::from(self.bit()? != is_inverted);
             is_complete = self.bit()?;
         }
         Some(value.into())

@@ -16,7 +16,7 @@
 //! | A map, less &80 | Two addresses | Unpack to the first what was copied to the second |
 
 use crate::bytes::{put, put_word, word};
-use crate::loader::{Version, compress};
+use crate::loader::compress;
 use rustrad_z80::Segment;
 
 pub(crate) const BLOCK: usize = 512;
@@ -173,7 +173,7 @@ impl Contents {
         let (bytes, mut rest) = (&segment.bytes, 8);
         while rest < bytes.len() {
             let (packed, plain) = bytes.split_at(bytes.len() - rest);
-            let stream = compress(packed, Version::Two);
+            let stream = compress(packed);
             if stream.bytes.len() + 2 * LONG_STEP >= packed.len() {
                 break;
             }
