@@ -13,7 +13,7 @@ use crate::{Analysis, Role, Room};
 
 const BLOCK: u32 = 0x4000;
 /// How many things a message lists.
-const LISTED: usize = 8;
+const LISTED: usize = 4;
 
 impl Analysis<'_> {
     fn function_of(&self, context: usize) -> &str {
@@ -42,17 +42,37 @@ impl Analysis<'_> {
 
     fn list(&self, mut units: Vec<usize>, lines: &mut Vec<String>, note: impl Fn(usize) -> String) {
         units.sort_by_key(|&it| Reverse(self.units[it].size));
-        for &at in units.iter().take(LISTED) {
+        let size = |at: usize| self.units[at].size;
+        let is_large = |&&at: &&usize| size(at) >= size(units[0]) / 20;
+        let listed = units.iter().take(LISTED).take_while(is_large).count();
+        for &at in &units[..listed] {
             let unit = &self.units[at];
             lines.push(format!("  {:>7}  {}{}", unit.size, unit.name, note(at)));
         }
-        if let Some(rest) = units.get(LISTED..).filter(|it| !it.is_empty()) {
+        if let Some(rest) = units.get(listed..).filter(|it| !it.is_empty()) {
             lines.push(format!("  {:>7}  {} others", self.bytes(rest), rest.len()));
         }
     }
 
     fn bytes(&self, units: &[usize]) -> u32 {
         units.iter().map(|&it| self.units[it].size).sum()
+    }
+
+    /// What would let a resident unit, or most of it, lie in a bank.
+    fn cure(&self, state: &State, unit: usize) -> Option<&'static str> {
+        let is_interrupt = |&node: &usize| maps::each(state.maps[node]).any(|map| map == ANY);
+        Some(match self.graph.pins[unit] {
+            Some(Pin::Given) => return None,
+            Some(Pin::Scope(_) | Pin::Kept(_)) => {
+                "keep a renderer, or what else is handed to that function, in a variable of its own"
+            }
+            None if self.graph.users[unit].iter().any(is_interrupt) => {
+                "give the interrupt's handler small variables of its own"
+            }
+            None => {
+                "split the largest, so that each of those functions names only the part that it uses"
+            }
+        })
     }
 
     /// Why a unit is resident.
@@ -131,9 +151,10 @@ pub(crate) fn shortage(analysis: &Analysis, state: &State, room: &Room) -> Vec<S
         analysis.list(node.units.clone(), &mut lines, |_| String::new());
         lines.push(
             "help: keep an index and not the reference, and look it up in the function that uses it; \
-             or put them in packs"
+             if one function needs them all, split them or put them in packs"
                 .to_owned(),
         );
+        return lines;
     }
     let bound = Vec::from_iter((0..analysis.units.len()).filter(|&it| state.classes[it] == ANY));
     let is_too_long = |&at: &usize| analysis.units[at].size > room.widest && room.resident[1] == 0;
@@ -155,14 +176,12 @@ pub(crate) fn shortage(analysis: &Analysis, state: &State, room: &Room) -> Vec<S
             "  {} bytes must always be in view, where there is room for {resident}:",
             analysis.bytes(&bound)
         ));
+        let has_cure = |&at: &usize| Some((at, analysis.cure(state, at)?));
+        let cure = (bound.iter().filter_map(has_cure)).max_by_key(|it| analysis.units[it.0].size);
         analysis.list(bound, &mut lines, |unit| {
             format!(": {}", analysis.reason(state, unit))
         });
-        lines.push(
-            "help: keep what the interrupt or a renderer uses in variables of its own, and give \
-             `#[inline(never)]` to the code that uses a large thing, so that it needs nothing else in view"
-                .to_owned(),
-        );
+        lines.extend(cure.map(|(_, cure)| format!("help: {cure}")));
     }
     lines
 }

@@ -87,6 +87,9 @@ impl Size {
     }
 }
 
+/// How many parts a refusal lists, for all blocks together.
+const LISTED: usize = 8;
+
 pub(crate) fn too_big(
     name: &str,
     plan: &Plan,
@@ -118,15 +121,22 @@ pub(crate) fn too_big(
             size.stack
         ));
     }
-    for region in regions.iter().filter(|it| it.excess > 0) {
-        lines.push(match plan.is_banked {
-            true => format!(
-                "  the block `{}` is too full by {} bytes; its largest parts:",
-                region.name, region.excess
-            ),
-            false => "  the largest parts:".to_owned(),
+    // A cause lists the parts that matter.
+    let has_cause = !plan.causes.is_empty();
+    let overfull = Vec::from_iter(regions.iter().filter(|it| it.excess > 0));
+    for region in &overfull {
+        let heading = format!(
+            "  the block `{}` is too full by {} bytes",
+            region.name, region.excess
+        );
+        lines.push(match (plan.is_banked, has_cause) {
+            (false, _) => "  the largest parts:".to_owned(),
+            (true, false) => heading + "; its largest parts:",
+            (true, true) => heading,
         });
-        lines.extend(largest(region, packs));
+        if !has_cause {
+            lines.extend(largest(region, packs, (LISTED / overfull.len()).max(2)));
+        }
     }
     if plan.is_banked {
         let free = (regions.iter()).map(|it| (&it.name, it.bytes(PartKind::Free)));
@@ -150,8 +160,11 @@ pub(crate) fn too_big(
             symbol.map_or(&section.name, |it| &it.name)
         ));
     }
-    lines.push("help: shrink or compress the largest parts".to_owned());
-    if settings.optimize == Optimize::Speed && (excess < size.code || plan.is_banked) {
+    if !has_cause {
+        lines.push("help: shrink or compress the largest parts".to_owned());
+    }
+    if settings.optimize == Optimize::Speed && (excess < size.code || plan.is_banked && !has_cause)
+    {
         lines.push(set("optimize = \"size\""));
     }
     if settings.screens > 1 {
@@ -164,9 +177,9 @@ pub(crate) fn too_big(
 }
 
 /// A line for each of the largest parts. Under an arena come those of the pack that makes it so large.
-fn largest(region: &Region, packs: &[Region]) -> Vec<String> {
+fn largest(region: &Region, packs: &[Region], count: usize) -> Vec<String> {
     let mut lines = Vec::new();
-    for (bytes, part) in by_size(&region.parts).into_iter().take(8) {
+    for (bytes, part) in by_size(&region.parts).into_iter().take(count) {
         if part.kind != PartKind::Arena {
             lines.push(format!("  {bytes:>7}  {}", part.name));
             continue;
@@ -182,7 +195,7 @@ fn largest(region: &Region, packs: &[Region]) -> Vec<String> {
                 "  {bytes:>7}  room for packs, of which `{pack}` needs the most:"
             ));
             let line = |(bytes, part): &(u32, &Part)| format!("  {bytes:>16}  {}", part.name);
-            lines.extend(share.iter().take(5).map(line));
+            lines.extend(share.iter().take(count.min(5)).map(line));
         }
     }
     lines

@@ -186,4 +186,5 @@ fn a_load_that_may_reach_more_than_can_be_in_view_is_refused_with_its_line() {
     for wanted in [&place, "must be in view at once", "NORTH", "WEST", "packs"] {
         assert!(message.contains(wanted), "no `{wanted}` in:\n{message}");
     }
+    assert!(message.lines().count() <= 14, "{message}");
 }
