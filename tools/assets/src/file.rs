@@ -1,5 +1,6 @@
 //! Reads an asset's file, refusing what could never be one.
 
+use std::borrow::Cow;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -27,6 +28,11 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
         return Err(Error::new(path, message));
     }
     fs::read(path).map_err(unreadable)
+}
+
+/// A text file's characters: UTF-8, or UTF-16 after its byte-order mark.
+pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
 /// The one path that a file has however it is reached, if it exists.

@@ -41,6 +41,8 @@ pub struct Report {
     pub bytes: usize,
     /// What its artist should know.
     pub warnings: Vec<Error>,
+    /// Every file that was read.
+    pub files: Vec<PathBuf>,
     bitmap: Bitmap,
 }
 
@@ -51,9 +53,16 @@ pub fn inspect(path: impl AsRef<Path>, options: impl Into<Options>) -> Result<Re
         palette,
         doubled,
     } = options.into();
-    let art = Art::load(path)?;
+    let mut files = Vec::new();
+    let mut load = |path: &Path| -> Result<Art> {
+        let art = Art::load(path)?;
+        files.push(path.to_owned());
+        files.extend_from_slice(art.files());
+        Ok(art)
+    };
+    let art = load(path.as_ref())?;
     let palette = match palette {
-        Some(path) => Art::load(path)?.palette(mode, &|_| None)?,
+        Some(path) => load(&path)?.palette(mode, &|_| None)?,
         None => art.palette(mode, &|_| None)?,
     };
     let mut warnings = Vec::new();
@@ -106,6 +115,7 @@ pub fn inspect(path: impl AsRef<Path>, options: impl Into<Options>) -> Result<Re
         palette,
         bytes,
         warnings,
+        files,
         bitmap,
     })
 }

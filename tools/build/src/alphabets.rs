@@ -66,7 +66,7 @@ pub(crate) fn check(text: &str) -> Result<()> {
     });
     Err(Error::new(
         ErrorKind::Rust,
-        Vec::from_iter(lines).join("\n"),
+        rustrad_brief::messages(lines).join("\n"),
     ))
 }
 

@@ -34,10 +34,12 @@ pub struct Error {
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self {
-            kind,
-            message: message.into(),
-        }
+        let message = match kind {
+            // These are rustc's own, and each is needed.
+            ErrorKind::Rust => message.into(),
+            _ => rustrad_brief::message(message.into()),
+        };
+        Self { kind, message }
     }
 
     /// For `map_err`: `action` is a verb, such as "read".

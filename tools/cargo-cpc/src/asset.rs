@@ -1,6 +1,9 @@
 //! `cargo cpc asset`
 
-use crate::{files, report::Report};
+use crate::{
+    files,
+    report::{self, Report},
+};
 use anyhow::Result;
 use rustrad_assets::{Mode, Options};
 use serde_json::json;
@@ -48,9 +51,8 @@ pub fn asset(args: &Args) -> Result<Report> {
         doubled: args.doubled,
     };
     let asset = rustrad_assets::inspect(&args.file, options)?;
-    for warning in &asset.warnings {
-        eprintln!("warning: {warning}");
-    }
+    files::note_inputs(&asset.files);
+    report::warn(&asset.warnings);
     if let Some(path) = &args.preview {
         files::write_all(&[(path.clone(), asset.preview_png())])?;
     }

@@ -46,7 +46,7 @@ pub fn build(args: &Args) -> Result<Report> {
         .project
         .to_build()?
         .listing(args.emit.contains(&Emit::Asm));
-    let ir = build.ir()?;
+    let ir = project::ir(&build)?;
     let folder = args
         .out_dir
         .clone()
@@ -115,8 +115,8 @@ pub fn build(args: &Args) -> Result<Report> {
         .collect();
     files::write_all(&outputs)?;
     // An earlier build's would pass for this one's.
-    for path in outdated.iter().filter(|path| path.is_file()) {
-        std::fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))?;
+    for path in &outdated {
+        files::remove_outdated(path)?;
     }
     let paths: Vec<_> = outputs
         .iter()

@@ -88,6 +88,9 @@ fn main() -> ExitCode {
 }
 
 fn execute(command: Command, json: bool, arguments: &[OsString]) -> Result<Report> {
+    if json {
+        files::reserve_standard_output();
+    }
     match command {
         Command::New(args) => new::new(&args),
         Command::Test(args) => test::test(&args, json),

@@ -79,8 +79,10 @@ fn disc_files(program: &Program) -> Option<String> {
 }
 
 pub fn release(program: &Program) -> Result<Release> {
+    let settings = program.settings();
+    files::note_inputs(settings.disc_files.iter().chain(&settings.loading_screen));
     let release = Release::of_image(program.name(), program.image())?;
-    Ok(match &program.settings().loading_screen {
+    Ok(match &settings.loading_screen {
         Some(path) => release.with_loading_screen(loading_screen(path)?),
         None => release,
     })

@@ -1,7 +1,8 @@
 //! The arguments that name a program, for every command that builds one.
 
+use crate::{files, report};
 use anyhow::{Context, Result, ensure};
-use rustrad_build::{Build, Program};
+use rustrad_build::{Build, Ir, Program};
 use std::{env, path::PathBuf};
 
 #[derive(clap::Args)]
@@ -65,8 +66,13 @@ pub fn nearest_manifest() -> Result<PathBuf> {
     })
 }
 
+/// The first half of a build. No output may then replace a file that it read.
+pub fn ir(build: &Build) -> Result<Ir> {
+    let ir = build.ir()?;
+    files::note_inputs(ir.sources());
+    Ok(ir)
+}
+
 pub fn show_warnings(program: &Program) {
-    for warning in program.warnings() {
-        eprintln!("warning: {warning}");
-    }
+    report::warn(program.warnings());
 }

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 use std::{
+    fmt::Display,
     io::{self, Write},
     process::ExitCode,
 };
@@ -32,14 +33,14 @@ impl Report {
     }
 
     pub fn failure(error: &anyhow::Error) -> Self {
-        let message = format!("{error:#}");
+        let message = describe(error);
         eprintln!("error: {message}");
         Self::new(json!({ "error": message }), "").with_exit(FAILURE)
     }
 
     pub fn bad_usage(error: &clap::Error) -> Self {
-        let message = error.to_string();
-        eprint!("{message}");
+        let message = rustrad_brief::message(error);
+        eprintln!("{message}");
         let message = message.trim().trim_start_matches("error: ");
         Self::new(json!({ "error": message }), "").with_exit(BAD_USAGE)
     }
@@ -52,6 +53,20 @@ impl Report {
             print(self.text.as_bytes());
         }
         self.exit.into()
+    }
+}
+
+/// An error and its causes, in few words. A build's is as short as it can be already.
+pub fn describe(error: &anyhow::Error) -> String {
+    match error.downcast_ref::<rustrad_build::Error>() {
+        Some(_) => format!("{error:#}"),
+        None => rustrad_brief::message(format_args!("{error:#}")),
+    }
+}
+
+pub fn warn(warnings: impl IntoIterator<Item = impl Display>) {
+    for warning in rustrad_brief::messages(warnings) {
+        eprintln!("warning: {warning}");
     }
 }
 

@@ -26,7 +26,8 @@ pub fn describe(file: &Path, subsong: Option<&str>) -> Result<Report> {
     let contents = Song::contents(file)?;
     let mut list = |what: &str, items: &[(usize, String)]| -> Result<Value> {
         for (number, name) in items {
-            writeln!(text, "{what} {number:>2}  {name:?}")?;
+            let line = rustrad_brief::message(format_args!("{what} {number:>2}  {name:?}"));
+            writeln!(text, "{line}")?;
         }
         let items = items.iter();
         Ok((items.map(|(number, name)| json!({ "number": number, "name": name }))).collect())

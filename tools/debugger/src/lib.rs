@@ -70,7 +70,7 @@ fn refuse<T>(message: impl Into<String>) -> Result<T> {
 
 impl Display for Error {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        f.write_str(&rustrad_brief::message(&self.0))
     }
 }
 

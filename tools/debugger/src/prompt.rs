@@ -1,5 +1,6 @@
 //! The front for a terminal, or for commands from a pipe.
 
+use encoding_rs::UTF_8;
 use std::io::{BufRead, Read, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -48,7 +49,7 @@ impl<W: Write> Prompt<W> {
                 // The rest of a line that is too long is no command of its own.
                 if !line.ends_with(b"\n") && input.skip_until(b'\n').is_err()
                     || sender
-                        .send(String::from_utf8_lossy(&line).trim().to_owned())
+                        .send(UTF_8.decode_with_bom_removal(&line).0.trim().to_owned())
                         .is_err()
                 {
                     return;
@@ -100,7 +101,7 @@ impl<W: Write> Prompt<W> {
             return;
         }
         if !self.is_terminal {
-            self.say(&format!("{PROMPT}{line}\n"));
+            self.say(&format!("{PROMPT}{}\n", rustrad_brief::message(line)));
         }
         let outcome = match (line, self.last) {
             ("", Some((motion, _))) => Ok(Outcome::Start(motion)),

@@ -59,7 +59,7 @@ impl fmt::Display for Error {
                 write!(f, "the program exited with code {code} before {awaited}")
             }
             Self::File { path, source } => write!(f, "{}: {source}", path.display()),
-            Self::Invalid(message) => f.write_str(message),
+            Self::Invalid(message) => f.write_str(&rustrad_brief::message(message)),
         }
     }
 }

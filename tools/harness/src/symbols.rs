@@ -96,7 +96,7 @@ impl Symbols {
             let matches: Vec<_> = self.all().map(|(other, _)| other).filter(|other| other.ends_with(&suffix)).collect();
             Error::Invalid(match self {
                 Self::None => format!("there is no symbol `{name}`: this program was loaded without its symbols"),
-                _ if matches.len() > 1 => format!("`{name}` could be any of {}: give more of its path", matches.join(", ")),
+                _ if matches.len() > 1 => format!("`{name}` could be any of {}: give more of its path", rustrad_brief::list(matches)),
                 Self::Assembled { .. } => format!("there is no label `{name}`"),
                 Self::Linked(_) => format!(
                     "there is no symbol `{name}`. The compiler removes what is unused or inlined: keep a \

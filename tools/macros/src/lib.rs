@@ -9,8 +9,12 @@ mod indexed;
 use proc_macro::TokenStream;
 
 fn or_error(expansion: syn::Result<proc_macro2::TokenStream>) -> TokenStream {
+    let shorten = |error: syn::Error| match rustrad_brief::message(&error) {
+        short if short == error.to_string() => error.into_compile_error(),
+        short => syn::Error::new(error.span(), short).into_compile_error(),
+    };
     expansion
-        .unwrap_or_else(syn::Error::into_compile_error)
+        .unwrap_or_else(|errors| errors.into_iter().map(shorten).collect())
         .into()
 }
 

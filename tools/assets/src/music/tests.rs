@@ -103,7 +103,7 @@ fn mistakes_in_a_tune_are_explained() {
         let message = refusal("x.tune", text);
         assert!(message.contains(expected), "{text:?}: {message}");
     }
-    assert!(refusal("x.tune", [0xFF, 0xFE]).contains("not UTF-8"));
+    assert!(refusal("x.tune", b"a C4\na \xFF").contains("line 2"));
     assert!(refusal("x.mp3", "").contains("must end in .tune"));
 }
 

@@ -20,8 +20,7 @@ type Parsed<T> = Result<T, String>;
 
 /// The colours in the file's order, without the padding that fills a table of fixed size.
 pub(crate) fn parse(bytes: &[u8]) -> Parsed<Vec<Rgb>> {
-    let text = String::from_utf8_lossy(bytes);
-    let text = text.trim_start_matches('\u{FEFF}');
+    let text = &*crate::file::text(bytes);
     let damaged = || "this palette is cut short or damaged; export it again".to_owned();
     let mut colours = if bytes.starts_with(b"RIFF") {
         riff(bytes).ok_or_else(damaged)?
@@ -34,8 +33,6 @@ pub(crate) fn parse(bytes: &[u8]) -> Parsed<Vec<Rgb>> {
         gimp(text)?
     } else if text.trim_start().starts_with("JASC-PAL") {
         jasc(text)?
-    } else if bytes.starts_with(b"\xFF\xFE") && bytes.len() != TABLE_BYTES {
-        return Err("this text is in UTF-16; save it as UTF-8".to_owned());
     } else {
         hexadecimal(text).or_else(|cause| table(bytes).ok_or(cause))?
     };

@@ -4,10 +4,9 @@ mod window;
 
 use crate::run::keeper::Keeper;
 use crate::run::load::Source;
-use crate::{machine, project, report::Report, run};
+use crate::{files, machine, project, report::Report, run};
 use anyhow::{Context, Result, ensure};
 use rustrad_debugger::{Adapter, Debugger, Front, Prompt};
-use rustrad_harness::Script;
 use rustrad_player::Player;
 use serde_json::json;
 use std::io::{self, BufReader, IsTerminal};
@@ -62,7 +61,7 @@ pub fn debug(args: &Args, json: bool) -> Result<Report> {
 
 /// Builds the program, and puts it in a machine as `run` would.
 fn prepare(args: &Args, say: &mut dyn FnMut(&str)) -> Result<(Debugger, Option<Player>)> {
-    let script = args.machine.input.as_ref().map(Script::load).transpose()?;
+    let script = files::read_script(args.machine.input.as_deref())?;
     // An editor shows no standard error, so there rustc's messages must be part of the error.
     let build = args
         .project
@@ -71,8 +70,7 @@ fn prepare(args: &Args, say: &mut dyn FnMut(&str)) -> Result<(Debugger, Option<P
         .show_progress(!args.dap);
     let program = build.build()?;
     if args.dap {
-        program
-            .warnings()
+        rustrad_brief::messages(program.warnings())
             .iter()
             .for_each(|it| say(&format!("warning: {it}")));
     }
@@ -90,7 +88,7 @@ fn prepare(args: &Args, say: &mut dyn FnMut(&str)) -> Result<(Debugger, Option<P
     };
     // Nothing keeps the saves: a disc that goes back in time must not be written to a file.
     if let Some(path) = &args.disc {
-        let file = crate::files::read(path)?;
+        let file = files::read(path)?;
         let disc = run::keeper::with_own_files(path, &file, false, &cpc)?;
         cpc.insert_disc(rustrad_harness::Drive::A, disc);
     } else if player.is_some() && !args.machine.no_saves && script.is_none() {

@@ -1,12 +1,16 @@
 //! Reads files of bounded size, and writes sets of files whole or not at all.
 
+mod places;
+
 use anyhow::{Context, Result, bail};
+pub use places::{note_inputs, reserve_standard_output, resolve};
+use rustrad_harness::Script;
 use std::{
     fs::{self, File},
-    io::Read,
+    io::{Read, Write},
     path::{Path, PathBuf},
-    process,
 };
+use tempfile::NamedTempFile;
 
 /// Far more than any medium of a CPC, or an ELF file with its line tables.
 const MOST_MEGABYTES: u64 = 32;
@@ -23,11 +27,16 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
         MOST_MEGABYTES
     };
     let limit = megabytes << 20;
+    note_inputs([path]);
     let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-        .with_context(|| format!("cannot read {}", path.display()))?;
-    if bytes.len() as u64 > limit {
+    // A pipe tells no length.
+    let length = fs::metadata(path).map_or(0, |it| it.len());
+    if length <= limit {
+        File::open(path)
+            .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+            .with_context(|| format!("cannot read {}", path.display()))?;
+    }
+    if length.max(bytes.len() as u64) > limit {
         bail!(
             "{} is over {megabytes} MB, so it is not for a CPC",
             path.display()
@@ -36,26 +45,41 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+pub fn read_script(path: Option<&Path>) -> Result<Option<Script>> {
+    note_inputs(path);
+    Ok(path.map(Script::load).transpose()?)
+}
+
 /// Writes each file under another name, and renames them once all are there.
 pub fn write_all(files: &[(PathBuf, Vec<u8>)]) -> Result<()> {
-    let drafts = files.iter().enumerate();
-    let drafts = drafts.map(|(index, (path, bytes))| Draft::write(path, index, bytes));
-    drafts
-        .collect::<Result<Vec<_>>>()?
-        .iter()
-        .try_for_each(Draft::publish)
+    places::require_free(files.iter().map(|(path, _)| &**path))?;
+    let drafts = files.iter().map(|(path, bytes)| Draft::write(path, bytes));
+    let drafts = drafts.collect::<Result<Vec<_>>>()?;
+    drafts.into_iter().try_for_each(Draft::publish)
+}
+
+/// Fails now if [`write_all`] would later.
+pub fn check_outputs(paths: &[&Path]) -> Result<()> {
+    places::require_free(paths.iter().copied())?;
+    paths.iter().try_for_each(|path| check_writable(path))
+}
+
+/// Removes what an earlier run wrote, unless it is an input of this one.
+pub fn remove_outdated(path: &Path) -> Result<()> {
+    if !path.is_file() || places::is_input(&resolve(path)) {
+        return Ok(());
+    }
+    fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))
 }
 
 /// Writes a file that cannot be made again: even a power cut leaves the old one or the new.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let written = Draft::write(path, 0, bytes)?;
+    let written = Draft::write(path, bytes)?;
     if let Draft::Beside { draft, path: real } = &written {
-        let flushed = File::options().write(true).open(draft).and_then(|file| {
-            if let Ok(old) = fs::metadata(real) {
-                file.set_permissions(old.permissions())?;
-            }
-            file.sync_all()
-        });
+        let file = draft.as_file();
+        let flushed = fs::metadata(real)
+            .map_or(Ok(()), |old| file.set_permissions(old.permissions()))
+            .and_then(|()| file.sync_all());
         flushed.with_context(|| cannot_write(path))?;
     }
     written.publish()
@@ -67,12 +91,12 @@ pub fn is_read_only(path: &Path) -> bool {
 
 /// Fails now if `path` could not be written later.
 pub fn check_writable(path: &Path) -> Result<()> {
-    Draft::write(path, 0, &[]).map(drop)
+    Draft::write(path, &[]).map(drop)
 }
 
 enum Draft<'a> {
     Beside {
-        draft: PathBuf,
+        draft: NamedTempFile,
         path: PathBuf,
     },
     /// A device or pipe, which a rename would replace.
@@ -83,41 +107,33 @@ enum Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    fn write(path: &'a Path, index: usize, bytes: &'a [u8]) -> Result<Self> {
+    fn write(path: &'a Path, bytes: &'a [u8]) -> Result<Self> {
         match fs::metadata(path) {
             Ok(existing) if existing.is_dir() => bail!("{}: it is a folder", cannot_write(path)),
             Ok(existing) if !existing.is_file() => return Ok(Self::Stream { path, bytes }),
             _ => {}
         }
         // A symbolic link stays one.
-        let real = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let beside = real.with_file_name(format!(".cargo-cpc-{}-{index}", process::id()));
-        let draft = Self::Beside {
-            draft: beside.clone(),
-            path: real,
-        };
-        fs::create_dir_all(beside.parent().unwrap_or(Path::new("")))
-            .and_then(|()| fs::write(&beside, bytes))
-            .with_context(|| cannot_write(path))?;
-        Ok(draft)
+        let real = resolve(path);
+        let folder = real.with_file_name("");
+        let draft = fs::create_dir_all(&folder).and_then(|()| {
+            // Made so, it has the permissions of any new file.
+            let mut draft = (tempfile::Builder::new().prefix(".cargo-cpc-"))
+                .make_in(&folder, |name| File::create_new(name))?;
+            draft.write_all(bytes).map(|()| draft)
+        });
+        let draft = draft.with_context(|| cannot_write(path))?;
+        Ok(Self::Beside { draft, path: real })
     }
 
-    fn publish(&self) -> Result<()> {
+    fn publish(self) -> Result<()> {
         match self {
             Self::Beside { draft, path } => {
-                fs::rename(draft, path).with_context(|| cannot_write(path))
+                fs::rename(draft.into_temp_path(), &path).with_context(|| cannot_write(&path))
             }
             Self::Stream { path, bytes } => {
                 fs::write(path, bytes).with_context(|| cannot_write(path))
             }
-        }
-    }
-}
-
-impl Drop for Draft<'_> {
-    fn drop(&mut self) {
-        if let Self::Beside { draft, .. } = self {
-            _ = fs::remove_file(draft);
         }
     }
 }

@@ -12,10 +12,11 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// Where this package was when it was compiled.
 const BUILT_IN: &str = env!("CARGO_MANIFEST_DIR");
 /// The packages that a game needs. All but the first are in `tools/`.
-const PACKAGES: [&str; 12] = [
+const PACKAGES: [&str; 13] = [
     "rustrad",
     "rustrad-assets",
     "rustrad-banks",
+    "rustrad-brief",
     "rustrad-build",
     "rustrad-codegen",
     "rustrad-dialects",

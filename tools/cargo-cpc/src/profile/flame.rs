@@ -1,67 +1,66 @@
 //! A flame graph: each function is a box as wide as its time, with those that it calls above it.
 
-use crate::{
-    names,
-    svg::{LINE, Svg},
+use crate::names;
+use anyhow::{Context, Result};
+use inferno::flamegraph::{
+    self, Options,
+    color::{Color, PaletteMap},
 };
-use rustrad_harness::Profile;
+use std::collections::BTreeMap;
 
-const WIDTH: f64 = 1400.0;
-const MARGIN: f64 = 10.0;
-/// A box narrower than this is left out, with all above it.
-const NARROWEST: f64 = 0.5;
-
-type Stack = (Vec<String>, u64);
-
-struct Graph {
-    svg: Svg,
-    bottom: f64,
-    total: u64,
-    passes: u64,
-}
-
-/// `profile` covers this many `passes`; the figures are for one.
-pub fn draw(title: &str, profile: &Profile, passes: u64) -> Vec<u8> {
-    let mut stacks = profile.stacks();
-    stacks.sort();
-    let deepest = stacks.iter().map(|(chain, _)| chain.len()).max();
-    let height = (deepest.unwrap_or(0) + 2) as f64 * LINE + 2.0 * MARGIN;
-    let mut graph = Graph {
-        svg: Svg::new(WIDTH + 2.0 * MARGIN, height),
-        bottom: height - MARGIN,
-        total: profile.total().max(1),
-        passes,
-    };
-    graph.svg.text(MARGIN, MARGIN, title);
-    graph.row(&stacks, 0, MARGIN);
-    graph.svg.finish()
-}
-
-impl Graph {
-    /// `stacks` are sorted, and alike below `depth`.
-    fn row(&mut self, stacks: &[Stack], depth: usize, mut left: f64) {
-        for alike in stacks.chunk_by(|a, b| a.0.get(depth) == b.0.get(depth)) {
-            let nops: u64 = alike.iter().map(|(_, nops)| nops).sum();
-            let share = nops as f64 / self.total as f64;
-            let width = WIDTH * share;
-            if let Some(name) = alike[0].0.get(depth).filter(|_| width >= NARROWEST) {
-                let each = nops as f64 / self.passes as f64;
-                let label = format!("{} {each:.0}", names::short(name));
-                let tip = format!("{name}\n{each:.1} NOPs, {:.1}%", 100.0 * share);
-                let area = [left, self.bottom - (depth + 1) as f64 * LINE, width, LINE];
-                self.svg.block(area, colour(name), &label, &tip);
-                self.row(alike, depth + 1, left);
-            }
-            left += width;
-        }
+/// `stacks` are chains of calls with their NOPs in this many `passes`; the figures are for one.
+pub fn draw(title: String, stacks: &[(Vec<String>, u64)], passes: u64) -> Result<Vec<u8>> {
+    let mut colours = PaletteMap::default();
+    let mut sums = BTreeMap::<Vec<String>, u64>::new();
+    for (chain, nops) in stacks {
+        let labels = chain.iter().map(|name| {
+            // A semicolon, as in `[u8; 4]`, would end the name.
+            let label = names::short(name)
+                .replace(';', ",")
+                .replace(char::is_control, " ");
+            colours.insert(&label, colour(name));
+            label
+        });
+        *sums.entry(labels.collect()).or_default() += nops;
     }
+    let mut options = Options::default();
+    options.title = title;
+    options.count_name = "NOPs".to_owned();
+    options.factor = 1.0 / passes as f64;
+    options.palette_map = Some(&mut colours);
+    // This keeps our order, backwards. Sorted as text, `a2` would part `a` from `a;b`.
+    options.flame_chart = true;
+    let line = |(chain, nops): (&Vec<String>, &u64)| format!("{} {nops}", chain.join(";"));
+    let lines = Vec::from_iter(sums.iter().rev().map(line));
+    let mut svg = Vec::new();
+    flamegraph::from_lines(&mut options, lines.iter().map(String::as_str), &mut svg)
+        .context("cannot draw the flame graph")?;
+    Ok(svg)
 }
 
 /// Rustrad's functions are blue and the program's are orange, in shades that tell neighbours apart.
-fn colour(name: &str) -> &'static str {
+fn colour(name: &str) -> Color {
     let shades = match name.trim_start_matches(['<', '_']).starts_with("rustrad") {
-        true => ["#a6cee3", "#8fbfe0", "#bcdcf0"],
-        false => ["#fdbf6f", "#fca85a", "#fed49a"],
+        true => [(166, 206, 227), (143, 191, 224), (188, 220, 240)],
+        false => [(253, 191, 111), (252, 168, 90), (254, 212, 154)],
     };
-    shades[name.bytes().map(usize::from).sum::<usize>() % shades.len()]
+    shades[name.bytes().map(usize::from).sum::<usize>() % shades.len()].into()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn each_function_is_one_box_and_its_name_stays_text() {
+        let stacks = [("a", 10), ("a2", 20), ("a|draw::<[u8; 4]>", 30)];
+        let stacks = stacks.map(|(chain, nops)| (chain.split('|').map(Into::into).collect(), nops));
+        let svg = String::from_utf8(super::draw("<b>".into(), &stacks, 2).unwrap()).unwrap();
+        for text in [
+            ">a (20 NOPs",
+            ">a2 (10 NOPs",
+            ">draw&lt;[u8, 4]&gt; (15 NOPs",
+            ">&lt;b&gt;<",
+        ] {
+            assert!(svg.contains(text), "no `{text}`");
+        }
+    }
 }

@@ -13,7 +13,7 @@ use crate::{
     },
 };
 use anyhow::{Context, Result, bail};
-use rustrad_harness::{Drive, Model, NOPS_PER_FRAME, Pass, Passes, Script};
+use rustrad_harness::{Drive, Model, NOPS_PER_FRAME, Pass, Passes};
 use serde_json::json;
 use std::{cmp::Reverse, path::PathBuf};
 use tables::Tables;
@@ -65,7 +65,7 @@ pub struct Args {
 }
 
 pub fn profile(args: &Args) -> Result<Report> {
-    let script = args.input.as_ref().map(Script::load).transpose()?;
+    let script = files::read_script(args.input.as_deref())?;
     let end = args.frames.unwrap_or_else(|| match &script {
         Some(script) => (script.last_frame().max(args.from)).saturating_add(FRAMES_AFTER_SCRIPT),
         None => args.from.saturating_add(UNATTENDED_FRAMES),
@@ -125,8 +125,11 @@ pub fn profile(args: &Args) -> Result<Report> {
         passes.worst.frame
     );
     let graphs = [
-        ("flame", flame::draw(&average, &passes.all, count)),
-        ("worst", flame::draw(&worst, &passes.worst_profile, 1)),
+        ("flame", flame::draw(average, &passes.all.stacks(), count)?),
+        (
+            "worst",
+            flame::draw(worst, &passes.worst_profile.stacks(), 1)?,
+        ),
     ];
     let graphs = graphs.map(|(kind, svg)| (folder.join(format!("{name}.{kind}.svg")), svg));
     files::write_all(&graphs)?;

@@ -35,15 +35,15 @@ impl Args {
 
     /// A bad path should not be found only after a long run.
     pub fn check(&self) -> Result<()> {
-        let mut paths = [
+        let paths = [
             &self.screenshot,
             &self.record,
             &self.wav,
             &self.record_input,
-        ]
-        .into_iter()
-        .flatten();
-        paths.try_for_each(|path| files::check_writable(path))
+        ];
+        files::check_outputs(&Vec::from_iter(
+            paths.into_iter().flat_map(Option::as_deref),
+        ))
     }
 }
 

@@ -1,10 +1,11 @@
 //! Starts anyone's medium as its owner would: switch on, and type `RUN"`.
 
 use super::catalogue;
+use crate::files;
 use anyhow::{Context, Result};
 use rustrad_harness::{Config, Cpc, Drive, Firmware, Model};
 use rustrad_media::{Disc, FileName, Medium, Tape};
-use std::path::PathBuf;
+use std::{fs, path::PathBuf};
 
 #[derive(clap::Args)]
 #[group(id = "roms")]
@@ -33,6 +34,9 @@ impl Args {
 
     pub fn load(&self, model: Model) -> Result<Firmware> {
         let folder = self.firmware.clone().unwrap_or_default();
+        let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
+        let is_rom = |path: &PathBuf| path.extension().is_some_and(|it| it == "rom");
+        files::note_inputs(entries.map(|it| it.path()).filter(is_rom));
         Firmware::load(folder, model).context("cannot load the firmware")
     }
 

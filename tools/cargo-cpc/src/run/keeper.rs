@@ -5,6 +5,7 @@
 
 use crate::files;
 use anyhow::{Context, Result, ensure};
+use rustrad_brief::list;
 use rustrad_harness::{Cpc, Drive};
 use rustrad_media::{Disc, FileName, Saves};
 use std::{
@@ -37,6 +38,7 @@ impl Keeper {
         let Some(own) = cpc.disc(Drive::A).cloned() else {
             return Ok(None);
         };
+        files::note_inputs([&path]);
         let laid = read_saves(&path).and_then(|saves| Ok((saves.lay_over(&own)?, saves.files())));
         let (disc, names) = laid.map_err(|cause| {
             anyhow::anyhow!(
@@ -205,10 +207,6 @@ fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>> {
 fn read_saves(path: &Path) -> Result<Saves> {
     let saves = read_if_there(path)?.map(|bytes| Saves::parse(&bytes));
     Ok(saves.transpose()?.unwrap_or_default())
-}
-
-fn list(names: &[FileName]) -> String {
-    Vec::from_iter(names.iter().map(FileName::to_string)).join(", ")
 }
 
 #[cfg(test)]

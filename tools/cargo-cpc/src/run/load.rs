@@ -45,7 +45,8 @@ impl Setup<'_> {
 impl Source {
     pub fn build(args: &project::Args) -> Result<Self> {
         let build = args.to_build()?;
-        let program = build.build()?;
+        let ir = project::ir(&build)?;
+        let program = ir.compile(&ir.options())?;
         Self::built(build, program)
     }
 

@@ -9,7 +9,7 @@ pub mod outcome;
 mod watch;
 pub mod window;
 
-use crate::{machine, project, report::Report};
+use crate::{files, machine, project, report::Report};
 use anyhow::{Context, Result};
 use capture::Capture;
 pub use capture::SAMPLE_RATE;
@@ -53,9 +53,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, json: bool) -> Result<Report> {
+    files::note_inputs(&args.disc);
     let mut runner = Runner {
         args,
-        script: args.machine.input.as_ref().map(Script::load).transpose()?,
+        script: files::read_script(args.machine.input.as_deref())?,
         print_text: !json,
         player: None,
     };

@@ -1,6 +1,6 @@
 //! How a run ended: the JSON, the message and the exit code.
 
-use crate::report::{FAILURE, PANIC, Report};
+use crate::report::{self, FAILURE, PANIC, Report};
 use rustrad_harness::{Cpc, Fault, FaultKind, Location, Warning};
 use serde_json::{Value, json};
 
@@ -8,16 +8,14 @@ use serde_json::{Value, json};
 const BACKTRACE_DEPTH: usize = 64;
 
 pub fn show_warnings(cpc: &Cpc) {
-    for warning in cpc.warnings() {
-        eprintln!("warning: {warning}");
-    }
+    report::warn(cpc.warnings());
 }
 
 pub fn report(cpc: &Cpc) -> Report {
     show_warnings(cpc);
     let exit = match (cpc.fault(), cpc.exit_code()) {
         (Some(fault), _) => {
-            eprintln!("error: {fault}");
+            eprintln!("error: {}", rustrad_brief::message(fault));
             if fault.kind == FaultKind::NoFirmware {
                 eprintln!("help: run it as a FILE, with a folder of the CPC's ROMs as --firmware");
             }

@@ -2,7 +2,10 @@
 
 mod map;
 
-use crate::{files, names, project, report::Report};
+use crate::{
+    files, names, project,
+    report::{self, Report},
+};
 use anyhow::Result;
 use rustrad_build::{Part, PartKind, Region, Size, Survey};
 use serde_json::{Value, json};
@@ -29,9 +32,7 @@ type Table = Vec<(String, u32)>;
 pub fn size(args: &Args) -> Result<Report> {
     let build = args.project.to_build()?;
     let survey = build.survey()?;
-    for warning in &survey.warnings {
-        eprintln!("warning: {warning}");
-    }
+    report::warn(&survey.warnings);
     let of_kind = |kind| {
         let parts = survey.parts().filter(|part| part.kind == kind);
         ranked(parts.map(|part| (part.name.clone(), part.size)))

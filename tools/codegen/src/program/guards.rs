@@ -19,6 +19,8 @@ use crate::ir::{
 pub const INTERRUPT_RECURSION: u32 = 512;
 /// A byte that tells the allocator whether the main program recurses. It becomes a constant.
 const RECURSES: &str = "__recurses";
+/// How many functions of a cycle its warning names.
+const MOST_NAMED: usize = 6;
 /// A word that the allocator keeps: minus the lowest SP that passes a check.
 pub const HEAP_GUARD: &str = "__heap_guard";
 /// The main program's SP at its last check, for an allocator that runs in the interrupt.
@@ -231,10 +233,12 @@ impl Guards {
         let describe = |cycle: &Vec<FunctionId>| {
             let names = cycle
                 .iter()
+                .take(MOST_NAMED)
                 .map(|&id| format!("`{}`", module.functions[id].name));
             let calls = match cycle.len() {
-                1 => "calls itself",
-                _ => "may call each other",
+                1 => "calls itself".to_owned(),
+                ..=MOST_NAMED => "may call each other".to_owned(),
+                all => format!("and {} more may call each other", all - MOST_NAMED),
             };
             let info = graph.info[cycle[0]];
             let in_main = match self.floor {

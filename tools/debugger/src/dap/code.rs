@@ -1,5 +1,6 @@
 //! The requests for frames, instructions and memory.
 
+use base64::{Engine, prelude::BASE64_STANDARD};
 use std::io::Write;
 use std::path::Path;
 
@@ -42,7 +43,7 @@ pub fn read_memory(debugger: &Debugger, arguments: &Value) -> Result<Value> {
     };
     let bytes = hardware::read(debugger.cpc(), start, count);
     Ok(
-        json!({ "address": reference(start), "data": wire::base64(&bytes), "unreadableBytes": count - bytes.len() }),
+        json!({ "address": reference(start), "data": BASE64_STANDARD.encode(&bytes), "unreadableBytes": count - bytes.len() }),
     )
 }
 

@@ -151,20 +151,3 @@ fn drop_nulls(value: &mut Value) {
         _ => {}
     }
 }
-
-pub fn base64(bytes: &[u8]) -> String {
-    const DIGITS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let quads = bytes.chunks(3).flat_map(|three| {
-        let bits = (0..3).fold(0, |bits, at| {
-            bits << 8 | usize::from(three.get(at).copied().unwrap_or(0))
-        });
-        (0..4).map(move |at| {
-            if at <= three.len() {
-                DIGITS[bits >> (18 - 6 * at) & 63].into()
-            } else {
-                '='
-            }
-        })
-    });
-    quads.collect()
-}

@@ -126,7 +126,7 @@ impl Cpc {
             board,
             config,
             next_frame: NOPS_PER_FRAME,
-            script: Arc::default(),
+            script: crate::Script::new(),
             played: 0,
             interrupts: Interrupts::Hardware,
             just_interrupted: false,

@@ -1,7 +1,5 @@
 //! The keyboard, joysticks and mouse, worked by a test or by a script.
 
-use std::sync::Arc;
-
 use super::Cpc;
 use crate::{Change, Error, Key, Result, Script};
 
@@ -113,7 +111,7 @@ impl Cpc {
     /// Follows `script` in the runs to come, in place of any other. Its frames count from the
     /// program's entry, and changes already due are made at once.
     pub fn play(&mut self, script: &Script) -> &mut Self {
-        (self.script, self.played) = (Arc::new(script.clone()), 0);
+        (self.script, self.played) = (script.clone(), 0);
         self.play_script();
         self
     }

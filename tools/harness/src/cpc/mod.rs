@@ -57,7 +57,7 @@ pub struct Cpc {
     symbols: Arc<Symbols>,
     /// When the next frame starts.
     next_frame: u64,
-    script: Arc<Script>,
+    script: Script,
     /// How many of the script's changes have been made.
     played: usize,
     interrupts: Interrupts,

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::{Key, excerpt};
 use crate::{Error, Result, files};
@@ -31,12 +32,15 @@ pub enum Change {
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Script {
-    changes: Vec<(u64, Change)>,
+    /// Shared, since each copy of a machine has its script.
+    changes: Arc<Vec<(u64, Change)>>,
 }
 
 impl Script {
     /// The longest file that [`load`](Self::load) reads, in bytes.
     pub const LARGEST_FILE: u64 = 64 << 20;
+    /// The most changes that a text can hold: one in each frame, for 27 hours.
+    pub const MOST_CHANGES: usize = 5_000_000;
     /// The last frame that a line can name: over two years of play.
     pub const LAST_FRAME: u64 = u32::MAX as u64;
 
@@ -62,7 +66,7 @@ impl Script {
     /// Adds a change, after any others of the same frame.
     pub fn push(&mut self, frame: u64, change: Change) -> &mut Self {
         let at = self.changes.partition_point(|(other, _)| *other <= frame);
-        self.changes.insert(at, (frame, change));
+        Arc::make_mut(&mut self.changes).insert(at, (frame, change));
         self
     }
 
@@ -88,7 +92,9 @@ impl Script {
                 .map_err(|cause| Error::Invalid(format!("{place}{number}: {cause}")))?;
         }
         changes.sort_by_key(|(frame, _)| *frame);
-        Ok(Self { changes })
+        Ok(Self {
+            changes: changes.into(),
+        })
     }
 }
 
@@ -125,6 +131,12 @@ fn parse_line(line: &str, changes: &mut Vec<(u64, Change)>) -> Result<(), String
         ));
     }
     for word in words {
+        if changes.len() == Script::MOST_CHANGES {
+            return Err(format!(
+                "a script can have at most {} changes: end it sooner",
+                Script::MOST_CHANGES
+            ));
+        }
         changes.push((frame, parse_change(word)?));
     }
     Ok(())

@@ -75,9 +75,9 @@ impl Files {
         warnings: impl IntoIterator<Item = rustrad_assets::Error>,
         name: &LitStr,
     ) {
-        let warnings = warnings.into_iter();
+        let warnings = rustrad_brief::messages(warnings).into_iter();
         self.warnings
-            .extend(warnings.map(|warning| (warning.to_string(), name.span())));
+            .extend(warnings.map(|warning| (warning, name.span())));
     }
 
     /// Leaves a record of pens for `rustrad-build`, which alone sees the whole program, and whose

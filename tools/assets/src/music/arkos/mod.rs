@@ -46,8 +46,7 @@ fn open<T>(bytes: &[u8], read: impl FnOnce(&File) -> Reading<T>) -> Reading<T> {
     const FOREIGN: &str = "this is not a song of Arkos Tracker 2 or 3; open it there and save it";
 
     let xml = xml::unwrap(bytes)?;
-    let text = String::from_utf8_lossy(&xml);
-    let text = text.trim_start_matches('\u{FEFF}');
+    let text = &*crate::file::text(&xml);
     if !text.trim_start().starts_with('<') {
         return Err(FOREIGN.to_owned());
     }

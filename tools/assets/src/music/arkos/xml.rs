@@ -12,6 +12,8 @@ use crate::music::{Reading, damaged, unpack};
 
 /// A song's elements nest 8 deep.
 const MAX_DEPTH: usize = 32;
+/// A real song of the largest size has about half as many.
+const MAX_ELEMENTS: usize = 1 << 20;
 
 pub fn unwrap(bytes: &[u8]) -> Reading<Vec<u8>> {
     match bytes {
@@ -52,6 +54,7 @@ impl<'a> Element<'a> {
         reader.config_mut().expand_empty_elements = true;
         reader.config_mut().trim_text(true);
         let mut open: Vec<Element> = Vec::new();
+        let mut count = 0;
         loop {
             let event = reader.read_event();
             let before = text
@@ -62,6 +65,12 @@ impl<'a> Element<'a> {
                 (Event::Start(start), _) => {
                     if open.len() == MAX_DEPTH {
                         return Err(wrong(&format_args!("it nests over {MAX_DEPTH} deep")));
+                    }
+                    count += 1;
+                    if count > MAX_ELEMENTS {
+                        return Err(format!(
+                            "the song has over {MAX_ELEMENTS} elements of XML, which is the limit; shorten it"
+                        ));
                     }
                     let tag = &before[before.rfind('<').map_or(0, |at| at + 1)..];
                     let name = start.local_name().as_ref().len();

@@ -41,15 +41,16 @@ struct Tune<'a> {
 }
 
 pub fn read(bytes: &[u8]) -> Reading<Recording> {
-    Ok(parse(bytes)?.recording)
+    Ok(parse(&crate::file::text(bytes))?.recording)
 }
 
 pub fn contents(bytes: &[u8]) -> Reading<Contents> {
-    Ok(parse(bytes)?.contents())
+    Ok(parse(&crate::file::text(bytes))?.contents())
 }
 
 pub fn read_instrument(bytes: &[u8], choice: &Choice, note: Option<i32>) -> Reading<Recording> {
-    let tune = parse(bytes)?;
+    let text = crate::file::text(bytes);
+    let tune = parse(&text)?;
     let number = choice.among("instrument", &tune.contents().instruments)?;
     let note = note.ok_or("give the instrument a note, such as `note = \"c4\"`")?;
     let instrument = &tune.instruments[number];
@@ -66,8 +67,7 @@ pub fn read_instrument(bytes: &[u8], choice: &Choice, note: Option<i32>) -> Read
     })
 }
 
-fn parse(bytes: &[u8]) -> Reading<Tune<'_>> {
-    let text = std::str::from_utf8(bytes).map_err(|_| "this is not UTF-8 text; save it as that")?;
+fn parse(text: &str) -> Reading<Tune<'_>> {
     let mut tune = Tune {
         speed: 6,
         instruments: vec![Instrument::default()],
@@ -81,7 +81,7 @@ fn parse(bytes: &[u8]) -> Reading<Tune<'_>> {
             rate: Rate::USUAL,
         },
     };
-    let lines = text.trim_start_matches('\u{FEFF}').lines();
+    let lines = text.lines();
     for (index, line) in lines.flat_map(|line| line.split('\r')).enumerate() {
         // `#` is also a sharp, so a comment's starts a word.
         let words = Vec::from_iter(

@@ -5,9 +5,12 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::{Element, check_limits};
+use super::{Element, check_limits, check_values};
 
 pub(super) fn parse(text: &str, file: &Rc<Path>) -> Result<Element, String> {
+    // Counted first, as the tree can take a hundred times the memory of its text.
+    check_values(text.matches([',', '[']).count())?;
+    check_limits(&mut text.matches('{').count().saturating_sub(1), 0)?;
     let root: Value = serde_json::from_str(text).map_err(|cause| cause.to_string())?;
     let has = |keys: &[&str]| keys.iter().any(|key| root.get(key).is_some());
     let name = match root["type"].as_str() {

@@ -14,6 +14,8 @@ use crate::{Error, Result, Rgb};
 const MAX_DEPTH: usize = 64;
 /// The most elements in a file.
 const MAX_ELEMENTS: usize = 1 << 18;
+/// The most attributes of XML, or values of JSON: 32 layers of the largest level.
+const MAX_VALUES: usize = 1 << 20;
 /// The farthest that anything may be from the origin, in pixels: a record's position is an `i16`.
 pub(super) const MAX_DISTANCE: i32 = i16::MAX as i32;
 
@@ -33,21 +35,17 @@ pub(crate) fn root_name(path: &Path, bytes: &[u8]) -> Result<String> {
     Ok(Element::parse(path, bytes)?.name)
 }
 
-fn without_preamble(bytes: &[u8]) -> &[u8] {
-    bytes
-        .strip_prefix(b"\xEF\xBB\xBF")
-        .unwrap_or(bytes)
-        .trim_ascii_start()
-}
-
 impl Element {
     pub fn parse(path: &Path, bytes: &[u8]) -> Result<Element> {
         let file = Rc::from(path);
-        let root = match std::str::from_utf8(without_preamble(bytes)) {
-            Ok(text) if text.starts_with('<') => xml::parse(text, &file),
-            Ok(text) if text.starts_with(['{', '[']) => json::parse(text, &file),
-            Ok("") => Err("it is empty".to_owned()),
-            _ => Err("it is neither XML nor JSON in UTF-8".to_owned()),
+        let (text, _, is_garbled) = encoding_rs::UTF_8.decode(bytes);
+        let root = match text.trim_ascii_start() {
+            // Its names become Rust's, and those of other files.
+            _ if is_garbled => Err("it is not text in UTF-8".to_owned()),
+            text if text.starts_with('<') => xml::parse(text, &file),
+            text if text.starts_with(['{', '[']) => json::parse(text, &file),
+            "" => Err("it is empty".to_owned()),
+            _ => Err("it is neither XML nor JSON".to_owned()),
         };
         let mut root = root.map_err(|cause| {
             Error::new(
@@ -209,6 +207,13 @@ fn check_limits(count: &mut usize, depth: usize) -> std::result::Result<(), Stri
         return Err(format!(
             "it passes the limit of {MAX_ELEMENTS} elements nested {MAX_DEPTH} deep"
         ));
+    }
+    Ok(())
+}
+
+fn check_values(count: usize) -> std::result::Result<(), String> {
+    if count > MAX_VALUES {
+        return Err(format!("it passes the limit of {MAX_VALUES} values"));
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use quick_xml::Reader;
 use quick_xml::events::Event;
 
-use super::{Element, check_limits};
+use super::{Element, check_limits, check_values};
 
 pub(super) fn parse(text: &str, file: &Rc<Path>) -> Result<Element, String> {
     // XML makes every line end one line feed, and the crate leaves that to its user.
@@ -25,7 +25,7 @@ pub(super) fn parse(text: &str, file: &Rc<Path>) -> Result<Element, String> {
 
 fn read_root(reader: &mut Reader<&[u8]>, file: &Rc<Path>) -> Result<Element, Box<dyn Error>> {
     let mut open: Vec<Element> = Vec::new();
-    let mut count = 0;
+    let (mut count, mut values) = (0, 0);
     loop {
         match (reader.read_event()?, open.last_mut()) {
             (Event::Start(start), _) => {
@@ -33,6 +33,8 @@ fn read_root(reader: &mut Reader<&[u8]>, file: &Rc<Path>) -> Result<Element, Box
                 let mut element = Element::new(std::str::from_utf8(start.name().as_ref())?, file);
                 // The crate's check for repeats takes quadratic time.
                 for attribute in start.attributes().with_checks(false) {
+                    values += 1;
+                    check_values(values)?;
                     let attribute = attribute?;
                     let name = std::str::from_utf8(attribute.key.as_ref())?;
                     element

@@ -1,5 +1,6 @@
 //! Chooses what to run on someone else's disc, as a person would from its catalogue.
 
+use rustrad_brief::list;
 use rustrad_media::{Disc, FileKind, FileName};
 
 /// What `RUN"` tries after a name that has no extension, in order.
@@ -14,7 +15,6 @@ const EXTRAS: [&str; 11] = [
     "README", "READ-ME", "HELP", "INSTR", "LISEZ", "AIDE", "NOTICE", "LEEME", "CHEAT", "POKE",
     "TRAINER",
 ];
-const MOST_LISTED: usize = 8;
 
 pub struct Choice {
     pub command: String,
@@ -197,14 +197,6 @@ fn command(name: FileName, names: &[FileName]) -> String {
     // BASIC takes one `!` for itself, to mean that a tape should load in silence.
     let spare = if text.starts_with('!') { "!" } else { "" };
     format!("run\"{spare}{}", text.to_lowercase())
-}
-
-fn list(names: &[FileName]) -> String {
-    let shown = Vec::from_iter(names.iter().take(MOST_LISTED).map(FileName::to_string));
-    match names.len() - shown.len() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
-    }
 }
 
 fn with_cure(cause: &str, example: &str) -> String {
