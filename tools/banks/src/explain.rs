@@ -62,9 +62,9 @@ impl Analysis<'_> {
     fn cure(&self, state: &State, unit: usize) -> Option<&'static str> {
         let is_interrupt = |&node: &usize| maps::each(state.maps[node]).any(|map| map == ANY);
         Some(match self.graph.pins[unit] {
-            Some(Pin::Given) => return None,
-            Some(Pin::Scope(_) | Pin::Kept(_)) => {
-                "keep a renderer, or what else is handed to that function, in a variable of its own"
+            Some(Pin::Given | Pin::Kept(_)) => return None,
+            Some(Pin::Scope(_)) => {
+                "keep the renderer in a variable of its own, and use fewer sizes of sprite"
             }
             None if self.graph.users[unit].iter().any(is_interrupt) => {
                 "give the interrupt's handler small variables of its own"

@@ -7,7 +7,7 @@ use std::path::Path;
 use rustrad_z80::{Address, Frame};
 use serde_json::{Value, json};
 
-use super::{Adapter, integer, required, text, wire};
+use super::{Adapter, integer, required, text};
 use crate::program::{Program, plain_name};
 use crate::{Debugger, Error, Result, expression, hardware, refuse};
 
