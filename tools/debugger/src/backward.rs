@@ -5,13 +5,15 @@ use std::num::NonZero;
 use std::{slice, thread};
 
 use rustrad_harness::Cpc;
+use rustrad_inspect::Machine;
 use rustrad_z80::Address;
 
 use crate::bits::Bits;
+use crate::breakpoint::Kind;
 use crate::history::{History, Segment};
 use crate::lookout::{Hit, Lookout, Samples, arrival};
 use crate::motion::{Level, LineStep, Position};
-use crate::program::Program;
+use crate::program::{INNERMOST, Program};
 use crate::statements::{Statement, whole_function};
 use crate::{Breakpoint, Scene};
 
@@ -82,24 +84,30 @@ impl Findings<'_> {
 
 /// False if a segment's index or its journal rules the breakpoint out.
 fn may_stop_in(program: &Program, breakpoint: &Breakpoint, segment: &Segment) -> bool {
-    let (checkpoint, sites) = (&segment.checkpoint, breakpoint.target.sites());
+    let checkpoint = &segment.checkpoint;
     let lookout = Lookout::new(program, slice::from_ref(breakpoint), checkpoint);
     if breakpoint.log.is_some() || !lookout.may_find_in(segment) {
         return false;
     }
+    let (Some(condition), Some(journal)) = (&breakpoint.condition, &segment.journal) else {
+        return true;
+    };
+    let may_hold = |machine: &dyn Machine, depth| {
+        Scene::recalled(program, checkpoint, machine, depth, |it| {
+            condition.holds(it, 0)
+        }) != Ok(false)
+    };
     let is_noted =
         |site: &(Address, usize)| program.statements.at(site.0).iter().any(|it| it.is_own);
-    let condition = breakpoint
-        .condition
-        .as_ref()
-        .filter(|it| !it.may_name_the_machine() && !sites.is_empty() && sites.iter().all(is_noted));
-    (condition.zip(segment.journal.as_ref())).is_none_or(|(condition, journal)| {
-        journal.any(checkpoint, sites, |machine, depth| {
-            Scene::recalled(program, checkpoint, machine, depth, |it| {
-                condition.holds(it, 0)
-            }) != Ok(false)
-        })
-    })
+    match &breakpoint.target.kind {
+        Kind::Code(sites) if !condition.names_the_machine() && sites.iter().all(is_noted) => {
+            journal.at_any_pass(checkpoint, sites, may_hold)
+        }
+        Kind::Memory(bytes) if condition.names_only_the_watched() => {
+            journal.of_any_value(checkpoint, &bytes.offsets, |it| may_hold(it, INNERMOST))
+        }
+        _ => true,
+    }
 }
 
 impl Backward {

@@ -8,7 +8,7 @@ use rustrad_z80::Address;
 use crate::expression::Expression;
 use crate::motion::Position;
 use crate::program::{INNERMOST, Program, plain_name};
-use crate::{Result, refuse};
+use crate::{Result, Scene, refuse};
 
 /// What a breakpoint or a watch is set on. The [`Debugger`](crate::Debugger) finds one.
 #[derive(Clone, Debug)]
@@ -203,14 +203,18 @@ impl Breakpoint {
             .iter()
             .filter_map(|(word, text)| Some(format!(" {word} {}", (*text)?)));
         let only_changes = target.is_watch() && condition == Some("changed");
+        let parsed = condition.filter(|_| !only_changes).map(Expression::parse);
+        let mut condition = parsed.transpose()?;
+        if let (Some(condition), Kind::Memory(bytes)) = (&mut condition, &target.kind)
+            && let Meaning::Typed(value) = &bytes.meaning
+        {
+            condition.bind(&target.name, value);
+        }
         Ok(Self {
             id,
             target,
             rules: words.collect(),
-            condition: condition
-                .filter(|_| !only_changes)
-                .map(Expression::parse)
-                .transpose()?,
+            condition,
             only_changes,
             log: log.map(str::to_owned),
             count: count.map(Count::parse).transpose()?,
@@ -222,6 +226,14 @@ impl Breakpoint {
     /// How often the program has passed it with its condition met, since it was set.
     pub fn hits(&self) -> u64 {
         self.earlier_passes + self.passes.len() as u64
+    }
+
+    /// The frame that the names in its rules belong to. A write is often in Rustrad's code.
+    pub(crate) fn frame(&self, scene: &Scene) -> usize {
+        match self.target.kind {
+            Kind::Memory(_) => scene.own_frame(),
+            _ => 0,
+        }
     }
 
     /// Counts a pass, and says whether it is one of those asked for.

@@ -1,5 +1,7 @@
 //! Expressions for conditions and for `print`: places, numbers, registers, and Rust's operators.
 
+use rustrad_inspect::Value;
+
 use crate::{Error, Item, Result, Scene, hardware, refuse};
 
 /// No expression has more operators and brackets than this.
@@ -34,6 +36,8 @@ enum Node {
     Machine(String),
     /// `hero.x`, `*p`, `#3.state`, or a variant's name.
     Place(String),
+    /// In a watch's condition, what it is set on, whatever that name means where it is written.
+    Watched(String, Value),
     Unary(char, Box<Node>),
     Binary(&'static str, Box<[Node; 2]>),
 }
@@ -167,9 +171,19 @@ impl Expression {
         }
     }
 
-    /// Whether it may name a register or the time, and not only variables.
-    pub fn may_name_the_machine(&self) -> bool {
-        self.text.contains('$')
+    /// Makes `name` mean `value`.
+    pub fn bind(&mut self, name: &str, value: &Value) {
+        self.root.bind(name, value);
+    }
+
+    /// Whether it names a register or the time.
+    pub fn names_the_machine(&self) -> bool {
+        self.root.has(&|it| matches!(it, Node::Machine(_)))
+    }
+
+    /// Whether it has only numbers, and what has been bound.
+    pub fn names_only_the_watched(&self) -> bool {
+        !(self.root).has(&|it| matches!(it, Node::Machine(_) | Node::Place(_) | Node::Text(_)))
     }
 
     pub fn holds(&self, scene: &Scene, frame: usize) -> Result<bool> {
@@ -186,6 +200,25 @@ impl Expression {
 }
 
 impl Node {
+    fn bind(&mut self, name: &str, value: &Value) {
+        match self {
+            Self::Place(text) if text == name => {
+                *self = Self::Watched(name.to_owned(), value.clone())
+            }
+            Self::Unary(_, operand) => operand.bind(name, value),
+            Self::Binary(_, operands) => operands.iter_mut().for_each(|it| it.bind(name, value)),
+            _ => {}
+        }
+    }
+
+    fn has(&self, is_wanted: &dyn Fn(&Self) -> bool) -> bool {
+        match self {
+            Self::Unary(_, operand) => operand.has(is_wanted),
+            Self::Binary(_, operands) => operands.iter().any(|it| it.has(is_wanted)),
+            leaf => is_wanted(leaf),
+        }
+    }
+
     fn is_truth(&self) -> bool {
         match self {
             Self::Truth(_) | Self::Unary('!', _) => true,
@@ -199,6 +232,7 @@ impl Node {
             Self::Text(text) => Item::plain("", text),
             Self::Place(text) if text.starts_with('#') => object(scene, text)?,
             Self::Place(text) => scene.item("", scene.place(frame, text)?),
+            Self::Watched(_, value) => scene.item("", value.clone()),
             _ if self.is_truth() => Item::plain("", self.number(scene, frame)? != 0),
             _ => Item::plain("", self.number(scene, frame)?),
         })
@@ -210,10 +244,11 @@ impl Node {
             Self::Truth(truth) => Ok((*truth).into()),
             Self::Text(text) => refuse(format!("{text} is no number")),
             Self::Machine(name) => hardware::number(scene.cpc, name).map(i128::from),
-            Self::Place(text) => {
-                let value = match text.starts_with('#') {
-                    true => object(scene, text)?.value,
-                    false => Some(scene.place(frame, text)?),
+            Self::Place(text) | Self::Watched(text, _) => {
+                let value = match self {
+                    Self::Watched(_, value) => Some(value.clone()),
+                    _ if text.starts_with('#') => object(scene, text)?.value,
+                    _ => Some(scene.place(frame, text)?),
                 };
                 value
                     .as_ref()

@@ -189,8 +189,9 @@ impl Context<'_> {
                     } else {
                         depth
                     };
-                    let line =
-                        Scene::of(self.program, cpc, depth, |scene| scene.interpolate(message));
+                    let line = Scene::of(self.program, cpc, depth, |scene| {
+                        scene.interpolate(breakpoint.frame(scene), message)
+                    });
                     self.log.extend(line.bytes().chain([b'\n']));
                     false
                 }

@@ -2,6 +2,8 @@
 //!
 //! That is enough to try a condition, and far faster to read than the segment is to run again.
 
+use std::ops::Range;
+
 use rustrad_harness::Cpc;
 use rustrad_inspect::{Machine, Registers};
 use rustrad_z80::Address;
@@ -28,9 +30,10 @@ struct Entry {
     changes: u32,
 }
 
-/// The machine at one entry.
+/// What is known of the machine at one moment.
 struct Moment<'a> {
-    entry: &'a Entry,
+    registers: Registers,
+    map: u8,
     ram: &'a [u8],
     checkpoint: &'a Cpc,
 }
@@ -65,7 +68,7 @@ impl Journal {
 
     /// Whether `holds` at any pass of one of `sites`, which are addresses with their depths.
     /// The packs must have stayed as they are in `checkpoint`.
-    pub fn any(
+    pub fn at_any_pass(
         &self,
         checkpoint: &Cpc,
         sites: &[(Address, usize)],
@@ -80,18 +83,48 @@ impl Journal {
             }
             done = entry.changes as usize;
             let moment = Moment {
-                entry,
+                registers: entry.registers,
+                map: entry.map,
                 ram: &ram,
                 checkpoint,
             };
             (sites.iter()).any(|it| it.0 == entry.address && holds(&moment, it.1))
         })
     }
+
+    /// Whether `holds` of any value that these places in RAM have had. It sees all else as it is
+    /// in `checkpoint`.
+    pub fn of_any_value(
+        &self,
+        checkpoint: &Cpc,
+        offsets: &Range<u32>,
+        holds: impl Fn(&dyn Machine) -> bool,
+    ) -> bool {
+        let (registers, map) = (Seen(checkpoint).registers(), checkpoint.ram_map());
+        let holds = |ram: &[u8]| {
+            holds(&Moment {
+                registers,
+                map,
+                ram,
+                checkpoint,
+            })
+        };
+        let mut ram = checkpoint.ram().to_vec();
+        let mut changes = self
+            .changes
+            .iter()
+            .filter(|&it| offsets.contains(&(it >> 8)));
+        holds(&ram)
+            || changes.any(|change| {
+                ram[(change >> 8) as usize] = *change as u8;
+                holds(&ram)
+            })
+    }
 }
 
 impl Machine for Moment<'_> {
     fn registers(&self) -> Registers {
-        self.entry.registers
+        self.registers
     }
 
     fn ram(&self) -> &[u8] {
@@ -99,7 +132,7 @@ impl Machine for Moment<'_> {
     }
 
     fn map(&self) -> u8 {
-        self.entry.map
+        self.map
     }
 
     fn is_loaded(&self, pack: u8) -> bool {

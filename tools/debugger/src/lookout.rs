@@ -143,7 +143,9 @@ impl Lookout {
         let Some(condition) = &breakpoint.condition else {
             return Some(None);
         };
-        match Scene::of(program, cpc, depth, |scene| condition.holds(scene, 0)) {
+        match Scene::of(program, cpc, depth, |scene| {
+            condition.holds(scene, breakpoint.frame(scene))
+        }) {
             Ok(holds) => holds.then_some(None),
             Err(cause) => Some(Some(format!("its condition cannot be told: {cause}"))),
         }

@@ -269,14 +269,14 @@ impl Scene<'_> {
     }
 
     /// A message, with the value of each expression in braces.
-    pub(crate) fn interpolate(&self, mut message: &str) -> String {
+    pub(crate) fn interpolate(&self, frame: usize, mut message: &str) -> String {
         let mut line = String::new();
         while let Some((before, rest)) = message.split_once('{')
             && let Some((expression, after)) = rest.split_once('}')
         {
             line += before;
             line += &self
-                .evaluate(0, expression)
+                .evaluate(frame, expression)
                 .map_or_else(|it| format!("<{it}>"), |it| it.text);
             message = after;
         }

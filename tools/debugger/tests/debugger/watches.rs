@@ -109,3 +109,21 @@ fn a_pixel_is_told_from_its_neighbours_in_the_byte() {
             && debugger.pixel(319, 199).is_ok()
     );
 }
+
+/// Without `$frame` the condition is tried on the journal.
+#[test]
+fn a_watchs_own_name_in_its_condition_means_what_is_watched() {
+    for more in ["", " && $frame > 0"] {
+        let mut debugger = at("score");
+        let target = debugger.look(|it| it.target(Some(0), &it.evaluate(0, "world.score")?));
+        debugger.go(Forward(Frames(250)));
+        let condition = format!("world.score == 12000{more}");
+        debugger.add(target.unwrap(), when(&condition)).unwrap();
+        let Reason::Watch(_, story) = debugger.go(Backward(Run)) else {
+            panic!("no stop")
+        };
+        assert!(story.starts_with("world.score: 11900 -> 12000,"), "{story}");
+        // `main` has no `world` where it first writes the score.
+        assert_eq!(debugger.go(Backward(Run)), Reason::StartOfHistory);
+    }
+}
