@@ -1,7 +1,7 @@
-//! The attributes of parameters, results and functions. Unknown ones are skipped.
+//! The attributes of parameters, results and functions.
 
 use super::cursor::Cursor;
-use super::{Result, Type};
+use super::{Result, Type, vocabulary};
 
 /// The attributes that matter to the back end.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -39,7 +39,10 @@ impl Cursor<'_, '_> {
     /// Takes one attribute, if one comes next.
     pub fn attribute(&mut self, attributes: &mut Attributes) -> Result<bool> {
         if self.peek() == Some(b'"') {
-            self.string()?;
+            let key = self.string()?;
+            if !vocabulary::is_idle_key(key) {
+                return Err(vocabulary::unknown("attribute", key));
+            }
             if self.eat("=") {
                 self.string()?;
             }
@@ -58,8 +61,22 @@ impl Cursor<'_, '_> {
             ("byval", Some(inside)) => attributes.by_value = Some(self.over(inside).ty()?),
             ("memory", Some(inside)) => attributes.read_only = !inside.contains("write"),
             ("range", Some(inside)) => attributes.range = self.over(inside).range().ok(),
-            _ => {}
+            _ if vocabulary::is_idle_attribute(word) => {}
+            _ => return Err(vocabulary::unknown("attribute", word)),
         }
+        Ok(true)
+    }
+
+    /// Takes an attribute or a numbered group of them, if one comes next.
+    pub fn attribute_or_group(&mut self, attributes: &mut Attributes) -> Result<bool> {
+        if !self.eat("#") {
+            return self.attribute(attributes);
+        }
+        let number = self.count()?;
+        let mut group = self.over(self.source.attribute_group(number));
+        while group.attribute(attributes)? {}
+        group.eat("}");
+        group.end()?;
         Ok(true)
     }
 

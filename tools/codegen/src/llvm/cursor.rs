@@ -125,6 +125,14 @@ impl<'s, 'a> Cursor<'s, 'a> {
         Err(self.expected(&format!("`{text}`")))
     }
 
+    /// Refuses any text that has not been read.
+    pub fn end(&self) -> Result<()> {
+        match self.peek() {
+            None | Some(b';') => Ok(()),
+            Some(_) => Err(self.expected("no more")),
+        }
+    }
+
     pub fn expected(&self, what: &str) -> String {
         let line = self.rest.lines().next().unwrap_or_default();
         match line.chars().take(30).collect::<String>().as_str() {
@@ -150,6 +158,13 @@ impl<'s, 'a> Cursor<'s, 'a> {
         let (text, rest) = split.ok_or_else(|| self.expected("a string"))?;
         self.rest = rest.trim_ascii_start();
         Ok(text)
+    }
+
+    /// Takes metadata such as `!dbg !5`, and gives its kind and number. LLVM lets any be dropped.
+    pub fn attachment(&mut self) -> Result<(&'a str, u32)> {
+        let kind = self.name('!')?;
+        self.expect("!")?;
+        Ok((kind, self.count()?))
     }
 
     pub fn count(&mut self) -> Result<u32> {

@@ -51,17 +51,18 @@ impl<'a> Source<'a> {
             subprogram: None,
         };
         loop {
-            if cursor.eat("#") {
-                let mut group = Cursor::new(self, self.attribute_group(cursor.count()?));
-                while group.attribute(&mut signature.attributes)? {}
-            } else if cursor.eat_word("section") {
+            if cursor.eat_word("section") {
                 signature.section = Some(text_of(cursor.string()?));
-            } else if cursor.eat("!dbg !") {
-                signature.subprogram = Some(cursor.count()?);
-            } else if !(cursor.eat("!")
-                || cursor.eat("@")
-                || cursor.attribute(&mut signature.attributes)?)
-            {
+            } else if cursor.eat_word("personality") {
+                // Only the instructions that unwind would call it, and those are refused.
+                cursor.typed()?;
+            } else if cursor.starts_with("!") {
+                if let ("dbg", number) = cursor.attachment()? {
+                    signature.subprogram = Some(number);
+                }
+            } else if !cursor.attribute_or_group(&mut signature.attributes)? {
+                cursor.eat("{");
+                cursor.end()?;
                 return Ok(signature);
             }
         }

@@ -1,7 +1,7 @@
 //! Instructions.
 
 use super::cursor::Cursor;
-use super::{Attributes, Result, Source, Type, Typed, Value};
+use super::{Attributes, Item, Result, Source, Type, Typed, Value, vocabulary};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Instruction<'a> {
@@ -109,9 +109,10 @@ impl<'a> Instruction<'a> {
             result = cursor.name('%').ok();
             cursor.eat("=");
         }
+        let kind = cursor.kind().and_then(|kind| cursor.end().map(|()| kind));
         Self {
             result,
-            kind: cursor.kind().unwrap_or_else(Kind::Unsupported),
+            kind: kind.unwrap_or_else(Kind::Unsupported),
             attachments,
             records: "",
         }
@@ -211,7 +212,7 @@ impl<'a> Cursor<'_, 'a> {
                 let (value, pointer) = (self.typed()?, self.next()?);
                 Kind::Store(flags, self.ordering()?, value, pointer)
             }
-            "fence" => Kind::Fence,
+            "fence" => self.ordering().map(|_| Kind::Fence)?,
             "phi" => self.phi()?,
             "call" => Kind::Call(Box::new(self.call()?)),
             "br" if self.starts_with("label") => Kind::Jump(self.label()?),
@@ -292,15 +293,21 @@ impl<'a> Cursor<'_, 'a> {
         Ok(Kind::Alloca(size, align))
     }
 
+    /// Also takes the alignment after it, which a Z80 does not need.
     fn ordering(&mut self) -> Result<Ordering> {
         if self.eat_word("syncscope") {
             self.parentheses()?;
         }
-        Ok(match self.word() {
+        let ordering = match self.word() {
             "" => Ordering::NotAtomic,
             "unordered" | "monotonic" => Ordering::Relaxed,
-            _ => Ordering::Barrier,
-        })
+            "acquire" | "release" | "acq_rel" | "seq_cst" => Ordering::Barrier,
+            word => return Err(vocabulary::unknown("ordering", word)),
+        };
+        if self.eat(", align ") {
+            self.count()?;
+        }
+        Ok(ordering)
     }
 
     fn phi(&mut self) -> Result<Kind<'a>> {
@@ -342,7 +349,7 @@ impl<'a> Cursor<'_, 'a> {
             return Err(VARIADIC.to_owned());
         }
         let target = if self.eat_word("asm") {
-            while !self.word().is_empty() {}
+            while self.eat_word("sideeffect") || self.eat_word("alignstack") {}
             let text = self.string()?;
             self.expect(",")?;
             let constraints = self.string()?;
@@ -350,23 +357,47 @@ impl<'a> Cursor<'_, 'a> {
         } else {
             Target::Pointer(self.value(Type::Pointer)?)
         };
-        self.expect("(")?;
         // Only hints take metadata, and they are dropped whole.
-        let arguments = if self.starts_with("metadata") {
+        let arguments = if self.starts_with("(metadata") {
+            self.parentheses()?;
             Vec::new()
         } else {
+            self.expect("(")?;
             self.list(")", |cursor| {
                 let ty = cursor.ty()?;
                 cursor.attributes_before_value()?;
                 cursor.value(ty)
             })?
         };
-        Ok(Call {
+        while self.attribute_or_group(&mut Attributes::default())? {}
+        let call = Call {
             target,
             arguments,
             result,
             result_attributes,
-        })
+        };
+        // What is assumed may go unused. Any other call's bundles say how it is to be made.
+        if call.callee() == Some("llvm.assume") && self.eat("[") {
+            self.list("]", |bundle| {
+                bundle.string().and_then(|_| bundle.parentheses())
+            })?;
+        }
+        self.refuse_unknown_effect(&call)?;
+        Ok(call)
+    }
+
+    /// `lower` drops an intrinsic unseen if its result is unused, or if a panic is sure to follow.
+    fn refuse_unknown_effect(&self, call: &Call) -> Result<()> {
+        if let Some(name) = call.callee()
+            && name
+                .strip_prefix("llvm.")
+                .is_some_and(|it| !vocabulary::is_known_effect(it))
+            && let Some((_, Item::Declaration { header })) = self.source.item(name)
+            && !self.source.signature(header)?.attributes.read_only
+        {
+            return Err(vocabulary::unknown("intrinsic", name));
+        }
+        Ok(())
     }
 }
 
@@ -383,6 +414,6 @@ fn refusal(opcode: &str) -> String {
         }
         "callbr" => "assembly cannot jump to a Rust `label`; give it an output to test".to_owned(),
         "va_arg" => VARIADIC.to_owned(),
-        _ => format!("the LLVM instruction `{opcode}` is not supported"),
+        _ => vocabulary::unknown("instruction", opcode),
     }
 }

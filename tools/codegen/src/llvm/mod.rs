@@ -15,6 +15,7 @@ mod source;
 mod tests;
 mod types;
 mod value;
+mod vocabulary;
 
 pub use attributes::Attributes;
 pub use cursor::unescape;

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use rustc_hash::FxHashMap;
 
 use super::cursor::{Cursor, split_name, text_of};
-use super::{Result, Type, Typed, Value};
+use super::{Result, Type, Typed, Value, vocabulary};
 
 /// The text of one module, with each of its items found.
 #[derive(Debug, Default)]
@@ -99,7 +99,7 @@ impl<'a> Source<'a> {
             let line = text_of(split_name(text).ok_or_else(malformed)?.0);
             self.asm.push(line);
         } else if let Some(layout) = line.strip_prefix("target datalayout") {
-            if !(layout.contains("-p:16:8-") && layout.contains("-i64:8-")) {
+            if layout.split('"').nth(1) != Some(vocabulary::DATA_LAYOUT) {
                 return Err("the IR is not for `avr-none`; build it with `cargo cpc`".to_owned());
             }
         } else if !(line.is_empty()
@@ -151,7 +151,8 @@ impl<'a> Source<'a> {
                 kind @ ("global" | "constant" | "alias") => break kind,
                 "external" | "extern_weak" => external = true,
                 "private" => private = true,
-                _ => drop(cursor.parentheses()?),
+                word if vocabulary::is_linkage(word) => drop(cursor.parentheses()?),
+                word => return Err(vocabulary::unknown("attribute", word)),
             }
         };
         let ty = cursor.ty()?;
@@ -177,9 +178,12 @@ impl<'a> Source<'a> {
             match cursor.word() {
                 "align" => variable.align = cursor.count()?,
                 "section" => variable.section = Some(text_of(cursor.string()?)),
-                _ => drop(cursor.parentheses()?),
+                "" => drop(cursor.attachment()?),
+                word if vocabulary::is_linkage(word) => drop(cursor.parentheses()?),
+                word => return Err(vocabulary::unknown("attribute", word)),
             }
         }
+        cursor.end()?;
         Ok(variable)
     }
 

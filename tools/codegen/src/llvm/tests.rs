@@ -62,10 +62,11 @@ fn attachments_are_not_looked_for_in_strings() {
 }
 
 #[test]
-fn unknown_attributes_are_skipped() {
-    let source =
-        Source::index(r#"attributes #3 = { "a"="b" novel(1, "(") cold memory(argmem: read) }"#)
-            .unwrap();
+fn hints_are_skipped() {
+    let source = Source::index(
+        r#"attributes #3 = { "target-cpu"="b" allockind("(") cold memory(argmem: read) }"#,
+    )
+    .unwrap();
     let header = r#"internal fastcc noundef { i8, i8 } @"a b"(ptr align 1 initializes((0, 2)) %"p q", i8 noundef range(i8 -1, 2) %0) addrspace(1) #3 section ".x" !dbg !5 {"#;
     let signature = source.signature(header).unwrap();
     assert_eq!(signature.params[0].name, "p q");

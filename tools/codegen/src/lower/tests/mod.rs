@@ -6,6 +6,7 @@ mod bulk;
 mod malformed;
 mod panics;
 mod text;
+mod unknown;
 
 use crate::ir::Module;
 
