@@ -29,9 +29,10 @@ fn another_rustc_is_refused_with_the_cure() {
         "rustup toolchain install {}",
         pinned.split('"').nth(1).unwrap()
     );
-    build_with("1.80.1", "")
-        .1
-        .assert(1, &["is version 1.80.1", &cure]);
+    for release in ["1.92.0", "1.97.0"] {
+        let phrases = ["from 1.93 to 1.96", &format!("is version {release}"), &cure];
+        build_with(release, "").1.assert(1, &phrases);
+    }
 }
 
 #[test]

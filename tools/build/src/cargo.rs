@@ -3,7 +3,7 @@
 use crate::{
     Error, ErrorKind, Ir, Optimize, Result, Settings,
     artifacts::Artifacts,
-    flags,
+    assembly_feature, flags,
     project::{Selected, Tested},
     tiled_projects,
     toolchain::Toolchain,
@@ -53,17 +53,14 @@ pub(crate) fn command(
     target_dir: &Path,
     (optimize, variables): (Optimize, bool),
 ) -> Result<Command> {
-    let mut cargo = Toolchain::get()?.cargo();
+    let toolchain = Toolchain::get()?;
+    let mut cargo = toolchain.cargo();
     let folder = manifest.parent().unwrap_or(manifest);
     wrappers::switch_off(&mut cargo, folder);
     tiled_projects::announce(&mut cargo, folder);
     cargo
         .current_dir(folder)
         .env("RUSTC_BOOTSTRAP", "1")
-        .env(
-            "CARGO_ENCODED_RUSTFLAGS",
-            flags::rustflags(optimize, variables).join("\x1f"),
-        )
         .env("CARGO_INCREMENTAL", "0")
         .env("CARGO_TARGET_DIR", target_dir)
         .env("CARGO_BUILD_BUILD_DIR", target_dir)
@@ -90,6 +87,12 @@ pub(crate) fn command(
             .arg("--config")
             .arg(format!("profile.release.{setting}"));
     }
+    let mut rustflags = flags::rustflags(optimize, variables);
+    if !toolchain.lets_macros_allow_assembly() {
+        rustflags.extend(assembly_feature::RUSTFLAGS.map(str::to_owned));
+        cargo.args(assembly_feature::exceptions());
+    }
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", rustflags.join("\x1f"));
     Ok(cargo)
 }
 

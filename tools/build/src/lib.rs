@@ -13,6 +13,7 @@
 
 mod alphabets;
 mod artifacts;
+mod assembly_feature;
 mod banking;
 mod build;
 mod cache;

@@ -1,21 +1,25 @@
-//! Finds the one rustc release whose IR the back end reads, and the tools that ship with it.
+//! Finds a release of rustc whose IR the back end reads, and the tools that ship with it.
 
 use crate::{Error, ErrorKind, Result};
 use std::{
     env,
     ffi::OsStr,
+    ops::RangeInclusive,
     path::{Path, PathBuf},
     process::{Command, Stdio},
     sync::OnceLock,
 };
 
-/// The release named in `rust-toolchain.toml`. Its patch releases are accepted too.
+/// The `x` of each stable release 1.x that is accepted. `.ci/releases` tests both ends.
+const SUPPORTED: RangeInclusive<u16> = 93..=96;
+/// The release named in `rust-toolchain.toml`.
 const PINNED: &str = "1.95.0";
 
 pub(crate) struct Toolchain {
     sysroot: PathBuf,
     host: String,
     version: String,
+    minor: u16,
 }
 
 impl Toolchain {
@@ -43,24 +47,27 @@ impl Toolchain {
             };
             let version = ask(&["-vV"]).ok_or("cannot be run")?;
             let field = |name| version.lines().find_map(|line| line.strip_prefix(name));
-            match (field("release: "), field("host: ")) {
-                (Some(release), Some(host)) if is_supported(release) => Ok(Self {
+            let release = field("release: ").ok_or("does not give its version")?;
+            match (supported_minor(release), field("host: ")) {
+                (Some(minor), Some(host)) => Ok(Self {
                     sysroot: ask(&["--print", "sysroot"]).ok_or("has no sysroot")?.into(),
                     host: host.to_owned(),
                     version: version.clone(),
+                    minor,
                 }),
-                (Some(release), _) => Err(format!("is version {release}")),
-                (None, _) => Err("does not give its version".to_owned()),
+                _ => Err(format!("is version {release}")),
             }
         };
         // Another default toolchain is no obstacle when rustup has the pinned one as well.
         probe(None).or_else(|problem| {
             probe(Some(PINNED)).map_err(|_| {
                 let message = format!(
-                    "Rustrad needs rustc {PINNED}, since its back end reads the LLVM IR of that \
-                     release, but `{}` {problem}\n\
+                    "Rustrad needs a stable rustc from 1.{} to 1.{}, since its back end reads the \
+                     LLVM IR of those releases, but `{}` {problem}\n\
                      help: run `rustup toolchain install {PINNED} --component rust-src`, and \
                      unset RUSTC if it is set; your default toolchain can stay as it is",
+                    SUPPORTED.start(),
+                    SUPPORTED.end(),
                     rustc.display()
                 );
                 Error::new(ErrorKind::Toolchain, message)
@@ -89,9 +96,10 @@ impl Toolchain {
         };
         let message = format!(
             "the sources of `core` are not at {}, and adding them failed: {cause}\n\
-             help: run `rustup component add rust-src --toolchain {PINNED}`, or install your \
+             help: run `rustup component add rust-src --toolchain {}`, or install your \
              system's rust-src package",
-            core.display()
+            core.display(),
+            name.display()
         );
         Err(Error::new(ErrorKind::Toolchain, message))
     }
@@ -115,6 +123,11 @@ impl Toolchain {
     /// All that rustc says of its version, with its commit and that of its LLVM.
     pub(crate) fn version(&self) -> &str {
         &self.version
+    }
+
+    /// Whether a macro can let the crate that uses it have assembly for an unstable architecture.
+    pub(crate) fn lets_macros_allow_assembly(&self) -> bool {
+        self.minor >= 94
     }
 
     /// The path of `rust-lld`.
@@ -142,23 +155,40 @@ fn standard_output(command: &mut Command) -> Option<String> {
     Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
-fn is_supported(release: &str) -> bool {
-    let series = PINNED.trim_end_matches(|c: char| c.is_ascii_digit());
-    release
-        .strip_prefix(series)
-        .is_some_and(|patch| patch.parse::<u8>().is_ok())
+fn supported_minor(release: &str) -> Option<u16> {
+    let (minor, patch) = release.strip_prefix("1.")?.split_once('.')?;
+    // Not a beta or a nightly, which has a suffix.
+    patch.parse::<u8>().ok()?;
+    minor.parse().ok().filter(|it| SUPPORTED.contains(it))
 }
 
 #[cfg(test)]
 mod tests {
-    use super::is_supported;
+    use super::*;
 
     #[test]
-    fn only_stable_releases_of_the_pinned_series_are_supported() {
-        assert!(is_supported("1.95.0"));
-        assert!(is_supported("1.95.2"));
-        for other in ["1.94.1", "1.96.0", "1.950.0", "1.95.0-nightly", ""] {
-            assert!(!is_supported(other), "{other}");
+    fn only_stable_releases_in_the_range_are_supported() {
+        assert_eq!(supported_minor("1.93.0"), Some(93));
+        assert_eq!(supported_minor("1.96.2"), Some(96));
+        assert!(supported_minor(PINNED).is_some());
+        for other in [
+            "1.92.1",
+            "1.97.0",
+            "2.95.0",
+            "1.950.0",
+            "1.95.0-nightly",
+            "1.95",
+            "",
+        ] {
+            assert_eq!(supported_minor(other), None, "{other}");
         }
+    }
+
+    #[test]
+    fn cargo_lets_the_oldest_release_install_the_tools_and_no_older() {
+        assert_eq!(
+            env!("CARGO_PKG_RUST_VERSION"),
+            format!("1.{}", SUPPORTED.start())
+        );
     }
 }
