@@ -92,12 +92,25 @@ pub fn save_name(name: &str) -> String {
     format!("{name}-{:016x}", RandomState::new().hash_one(name))
 }
 
-/// `My Game!` gives `my-game`.
+/// `Mon Château!` gives `mon-chateau`.
 fn name_from(folder: &str) -> String {
+    let plain = |letter: char| {
+        let mut pairs = "àáâãäåçèéêëìíîïñòóôõöøùúûüýÿ"
+            .chars()
+            .zip("aaaaaaceeeeiiiinoooooouuuuyy".chars());
+        pairs.find(|it| it.0 == letter).map_or(letter, |it| it.1)
+    };
+    // macOS may give an accent as a character of its own.
+    let is_accent = |letter: &char| ('\u{300}'..='\u{36F}').contains(letter);
+    let folder = String::from_iter(
+        folder
+            .to_lowercase()
+            .chars()
+            .filter(|it| !is_accent(it))
+            .map(plain),
+    );
     let words = folder.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-    Vec::from_iter(words.filter(|word| !word.is_empty()))
-        .join("-")
-        .to_ascii_lowercase()
+    Vec::from_iter(words.filter(|word| !word.is_empty())).join("-")
 }
 
 fn check_name(name: &str) -> Result<()> {
@@ -117,6 +130,15 @@ fn check_name(name: &str) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_letter_with_an_accent_stays_in_the_name() {
+        assert_eq!(
+            name_from("Étoile du Château, año 2!"),
+            "etoile-du-chateau-ano-2"
+        );
+        assert_eq!(name_from("Cha\u{302}teau"), "chateau");
+    }
 
     #[test]
     fn two_games_of_one_name_do_not_share_their_saves() {
