@@ -1,7 +1,7 @@
 //! Cuts down a program of unit tests whose panics have messages, which is much larger than one
 //! whose panics are traps.
 
-use crate::{Error, ErrorKind, Ir, Result};
+use crate::{Error, ErrorKind, Ir, Result, owners::module::unescaped};
 use rustrad_z80::Frame;
 use std::collections::{HashMap, HashSet};
 
@@ -92,8 +92,8 @@ impl<'a> Nodes<'a> {
     fn is_in_library(&self, scope: Option<&str>) -> bool {
         let file = scope.and_then(|scope| self.after(scope, "file: "));
         let mut strings = file.unwrap_or_default().split('"').skip(1).step_by(2);
-        let [name, folder] = [(); 2].map(|()| strings.next().unwrap_or_default());
-        Frame::is_standard_library(name) || Frame::is_standard_library(&format!("{folder}/{name}"))
+        let [name, folder] = [(); 2].map(|()| unescaped(strings.next().unwrap_or_default()));
+        Frame::is_standard_library(&name) || Frame::is_standard_library(&format!("{folder}/{name}"))
     }
 
     /// An instruction's innermost line that is not the standard library's.
@@ -123,6 +123,14 @@ fn name_length(text: &str) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_standard_library_is_known_by_a_path_of_windows() {
+        let nodes = Nodes::of(
+            r#"!1 = !DIFile(filename: "src\\cell.rs", directory: "C:\\rust\\library\\core")"#,
+        );
+        assert!(nodes.is_in_library(Some("!DISubprogram(file: !1)")));
+    }
 
     #[test]
     fn unwanted_tests_leave_the_table_and_the_others_keep_their_places() {

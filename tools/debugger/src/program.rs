@@ -134,9 +134,9 @@ impl Program {
             .engine
             .as_ref()
             .and_then(|it| path.strip_prefix(it).ok());
-        match (in_engine, file.split_once("/library/")) {
+        match (in_engine, after(file, "/library/")) {
             (Some(rest), _) => Path::new("rustrad/src").join(rest).display().to_string(),
-            (_, Some((_, rest))) if Frame::is_standard_library(file) => rest.to_owned(),
+            (_, Some(rest)) if Frame::is_standard_library(file) => rest.to_owned(),
             _ => match within_fetched(file) {
                 Some(rest) => rest.to_owned(),
                 None => path
@@ -176,12 +176,15 @@ impl Program {
 
 /// The path from its package's folder on, if cargo has fetched that from a registry or by git.
 fn within_fetched(file: &str) -> Option<&str> {
-    let after = |folders: &str| {
-        let mut both = [folders.to_owned(), folders.replace('/', "\\")].into_iter();
-        both.find_map(|it| Some(file.split_once(&it)?.1))
-    };
-    let in_registry = after("/registry/src/").and_then(|it| Some(it.split_once(['/', '\\'])?.1));
-    in_registry.or_else(|| after("/git/checkouts/"))
+    let in_registry =
+        after(file, "/registry/src/").and_then(|it| Some(it.split_once(['/', '\\'])?.1));
+    in_registry.or_else(|| after(file, "/git/checkouts/"))
+}
+
+/// What follows these folders in a path, which may have either separator, or both.
+fn after<'a>(file: &'a str, folders: &str) -> Option<&'a str> {
+    let start = file.replace('\\', "/").find(folders)?;
+    Some(&file[start + folders.len()..])
 }
 
 /// The lines of a source file: none if it cannot be read.

@@ -120,7 +120,7 @@ fn field<'a>(node: &'a str, key: &str) -> Option<&'a str> {
     node.split_once(key)?.1.split([',', ')']).next()
 }
 
-pub(super) fn unescaped(text: &str) -> String {
+pub(crate) fn unescaped(text: &str) -> String {
     String::from_utf8_lossy(&unescaped_bytes(text)).into_owned()
 }
 

@@ -2,7 +2,7 @@
 
 mod places;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 pub use places::{note_inputs, reserve_standard_output, resolve};
 use rustrad_harness::Script;
 use std::{
@@ -129,7 +129,14 @@ impl<'a> Draft<'a> {
     fn publish(self) -> Result<()> {
         match self {
             Self::Beside { draft, path } => {
-                fs::rename(draft.into_temp_path(), &path).with_context(|| cannot_write(&path))
+                fs::rename(draft.into_temp_path(), &path).map_err(|cause| {
+                    // Emulators keep a disc open while it is in their drive.
+                    let help = match cfg!(windows) {
+                        true => "\nhelp: if another program has it open, close it there",
+                        false => "",
+                    };
+                    anyhow!("{}: {cause}{help}", cannot_write(&path))
+                })
             }
             Self::Stream { path, bytes } => {
                 fs::write(path, bytes).with_context(|| cannot_write(path))
