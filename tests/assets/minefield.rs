@@ -2,7 +2,7 @@
 
 use rustrad::assets::{Area, Roster, Spawner, Update};
 use rustrad::engine::{Behaviour, Objects};
-use rustrad_harness::{Cpc, Key, Model, Result, build_example};
+use rustrad_harness::{Cpc, Key, Model, ObjectTable, Result, build_example};
 
 use kinds::{Kind, Mine, Shrapnel, Spikes, Walker};
 
@@ -126,21 +126,20 @@ fn objects_spawn_as_the_scroll_reaches_them() {
 
 #[test]
 fn walking_into_a_mines_zone_sends_shrapnel_six_ways() -> Result<()> {
-    const RECORDS: &str = "_::OBJECTS";
-    const SHRAPNEL_FRAME: i16 = 5;
+    const TABLE: ObjectTable =
+        ObjectTable::declared_in(include_str!("../../examples/minefield/main.rs"));
+    const SHRAPNEL_FRAME: u16 = 5;
+    let walker = |cpc: &Cpc| cpc.objects(TABLE.slots("Hero")).unwrap()[0].unwrap();
     let shrapnel = |cpc: &Cpc| -> Vec<(i16, i16)> {
-        let records: [[i16; 8]; 11] = cpc.read(RECORDS).unwrap();
-        records
-            .iter()
-            .filter(|record| record[2] == SHRAPNEL_FRAME)
-            .map(|record| (record[0], record[1]))
-            .collect()
+        let hazards = cpc.objects(TABLE.slots("Hazards")).unwrap();
+        let pieces = hazards.iter().flatten();
+        let pieces = pieces.filter(|it| it.frame == SHRAPNEL_FRAME);
+        pieces.map(|it| (it.x, it.y)).collect()
     };
     let mut cpc = Cpc::boot(&build_example("minefield")?, Model::Cpc464)?;
     cpc.run_frames(100)?;
     assert!(shrapnel(&cpc).is_empty());
-    cpc.hold(Key::Right)
-        .run_until(|cpc| cpc.read::<i16>(RECORDS).unwrap() >= 112)?;
+    cpc.hold(Key::Right).run_until(|cpc| walker(cpc).x >= 112)?;
     cpc.release_all()
         .run_until(|cpc| !shrapnel(cpc).is_empty())?;
     cpc.run_frames(12)?;

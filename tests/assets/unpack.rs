@@ -1,5 +1,6 @@
 //! The ZX0 kernel and its Rust twin, against streams from the `zx0` crate's compressor.
 
+use fastrand::Rng;
 use rustrad::assets::Packed;
 use rustrad_assets::{Bitmap, Mode};
 use rustrad_harness::{Cpc, Interrupts, Model, Registers, Result};
@@ -10,15 +11,6 @@ const OUTPUT: u16 = 0x3001;
 
 /// CPCtelera's ZX7 routine takes 460,741.
 const TARGET_NOPS_FOR_16K: u64 = 360_000;
-
-struct Random(u32);
-
-impl Random {
-    fn below(&mut self, limit: u32) -> usize {
-        self.0 = (75 * self.0 + 74) % 65537;
-        (self.0 % limit) as usize
-    }
-}
 
 fn pack(bytes: &[u8]) -> Vec<u8> {
     let cache = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("zx0");
@@ -64,20 +56,17 @@ fn check<const N: usize>(bytes: &[u8], interrupts: Interrupts) -> Result<u64> {
 }
 
 /// Noise, runs and copies of every length and distance.
-fn mixture(random: &mut Random, size: usize) -> Vec<u8> {
-    let mut bytes = vec![random.below(256) as u8];
+fn mixture(random: &mut Rng, size: usize) -> Vec<u8> {
+    let mut bytes = vec![random.u8(..)];
     while bytes.len() < size {
-        let longest = 2 << random.below(9);
-        let (length, distance) = (
-            1 + random.below(longest),
-            1 + random.below(bytes.len() as u32),
-        );
-        let is_copy = random.below(3) != 0;
+        let longest = 2 << random.usize(..9);
+        let (length, distance) = (1 + random.usize(..longest), 1 + random.usize(..bytes.len()));
+        let is_copy = random.usize(..3) != 0;
         for _ in 0..length {
             bytes.push(if is_copy {
                 bytes[bytes.len() - distance]
             } else {
-                random.below(256) as u8
+                random.u8(..)
             });
         }
     }
@@ -86,7 +75,7 @@ fn mixture(random: &mut Random, size: usize) -> Vec<u8> {
 
 #[test]
 fn random_data_comes_back_whenever_an_interrupt_falls() -> Result<()> {
-    let mut random = Random(7);
+    let mut random = Rng::with_seed(7);
     check::<1>(&[42], Interrupts::Everywhere)?;
     for _ in 0..30 {
         check::<40>(&mixture(&mut random, 40), Interrupts::Everywhere)?;
@@ -140,13 +129,13 @@ fn far_copy() -> (Vec<u8>, Vec<u8>) {
 
 #[test]
 fn a_screen_of_tiles_unpacks_within_the_target() -> Result<()> {
-    let mut random = Random(1);
+    let mut random = Rng::with_seed(1);
     let tiles: Vec<_> = (0..16)
-        .map(|_| Bitmap::from_fn(8, 8, |_, _| Some(random.below(4) as u8)).bytes(Mode::Zero))
+        .map(|_| Bitmap::from_fn(8, 8, |_, _| Some(random.usize(..4) as u8)).bytes(Mode::Zero))
         .collect();
     let mut screen = [0; 0x4000];
     for cell in 0..500 {
-        for (line, bytes) in tiles[random.below(16)].iter().enumerate() {
+        for (line, bytes) in tiles[random.usize(..16)].iter().enumerate() {
             screen[line * 0x800 + cell * 4..][..4].copy_from_slice(bytes);
         }
     }
@@ -167,7 +156,7 @@ fn a_screen_of_tiles_unpacks_within_the_target() -> Result<()> {
 
 #[test]
 fn a_damaged_stream_is_refused_or_does_the_same_on_the_cpc_as_on_the_host() -> Result<()> {
-    let sound = pack(&mixture(&mut Random(3), 60));
+    let sound = pack(&mixture(&mut Rng::with_seed(3), 60));
     let mut refused = 0;
     for bit in 0..sound.len() * 8 {
         let stream = sound.clone().leak();

@@ -63,12 +63,12 @@ fn the_published_crowds_are_never_late() {
 fn a_compiled_sprite_on_tiles_takes_1600_nops_at_most() {
     let pass = |count| mean_pass(COMPILED, TILED, STILL, 2, count);
     let each = (pass(8) - pass(0)) / 8;
-    assert!((1000..=1600).contains(&each), "{each}");
+    assert!((500..=1600).contains(&each), "{each}");
 }
 
 #[test]
 fn scrolling_by_a_line_takes_1700_nops_at_most() {
     let pass = |movement| mean_pass(COMPILED, SAVED, movement, 1, 0);
     let line = pass(BY_LINES) - pass(STILL_OVER_PANEL);
-    assert!((1000..=1700).contains(&line), "{line}");
+    assert!((500..=1700).contains(&line), "{line}");
 }

@@ -128,9 +128,7 @@ fn two_buffers_neither_flicker_nor_tear() {
         let mut cpc = after_passes(boot(&build_example(name).unwrap()), 40);
         assert_no_flicker_or_tearing(&mut cpc, 12, 2);
         cpc.run_until_mark(MOVED).unwrap();
-        settled(&cpc)
-            .compare_with_png(format!("tests/gfx/frames/{name}.png"))
-            .unwrap();
+        settled(&cpc).assert_recorded(format!("tests/gfx/frames/{name}.png"));
     }
 }
 

@@ -6,11 +6,12 @@ mod script;
 
 use std::sync::LazyLock;
 
+use fastrand::Rng;
 use rustrad_harness::{Cpc, Picture, Program, build_bin};
 
 use crate::climb::shaft;
 use crate::far::{model_for, scattered_bin};
-use crate::random::Random;
+use crate::random::Draw;
 use script::*;
 
 static PROGRAM: LazyLock<Program> = LazyLock::new(|| build_bin("tests/programs", "ring").unwrap());
@@ -37,12 +38,12 @@ fn run(cpc: &mut Cpc, top: i16, height: i16, list: &[Placed]) {
     cpc.run_until_mark(READY).unwrap();
 }
 
-fn between(random: &mut Random, low: i16, high: i16) -> i16 {
-    low + random.range(0..=(high - low) as usize) as i16
+fn between(random: &mut Rng, low: i16, high: i16) -> i16 {
+    low + random.usize(0..=(high - low) as usize) as i16
 }
 
 /// Mostly near an edge, or where an edge would be if a high byte were lost.
-fn near(random: &mut Random, size: i16, reach: i16) -> i16 {
+fn near(random: &mut Rng, size: i16, reach: i16) -> i16 {
     let edge = random.pick(&[0, 0, size, size, size / 2, 256, -256, 512, i16::MIN]);
     edge.wrapping_add(between(random, -reach, 3))
 }
@@ -83,14 +84,14 @@ fn check_stamps(program: &Program) {
     // Where each bit of a pen is, for a byte's first pixel.
     const BITS: [u8; 4] = [7, 3, 5, 1];
     for mode in 0..3 {
-        let (mut cpc, mut random) = (boot(program, mode), Random::new(mode.into()));
+        let (mut cpc, mut random) = (boot(program, mode), Rng::with_seed(mode.into()));
         let (per_byte, lines) = (2 << mode, 8 * i16::from(STILL_ROWS));
         for _ in 0..400 {
             let top = between(&mut random, 0, lines - 34);
             let height = between(&mut random, 34, lines - top);
-            let is_crowded = random.one_in(4);
+            let is_crowded = random.usize(..4) == 0;
             let list = [(); ROOM + 2].map(|()| {
-                let x = match is_crowded || random.one_in(2) {
+                let x = match is_crowded || random.usize(..2) == 0 {
                     true => between(&mut random, 0, 48 * per_byte),
                     false => near(&mut random, 64 * per_byte, 17 * per_byte),
                 };
@@ -162,7 +163,7 @@ fn check_walls(program: &Program) {
     let shaft = shaft();
     let lowest = (shaft.len() / WIDTH) as i16 - HEIGHT;
     for layout in [0, DOUBLE, PANEL, DOUBLE | PANEL] {
-        let (mut cpc, mut random) = (boot(program, WALLS | layout), Random::new(layout.into()));
+        let (mut cpc, mut random) = (boot(program, WALLS | layout), Rng::with_seed(layout.into()));
         let (step, margin) = if layout & PANEL == 0 { (8, 8) } else { (1, 7) };
         let mut top = 0;
         // The monitor takes a few frames to lock to the split.

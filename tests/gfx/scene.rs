@@ -3,10 +3,11 @@
 #[path = "../programs/src/bin/scene/script.rs"]
 mod script;
 
+use fastrand::Rng;
 use rustrad_harness::{Config, Cpc, CrtcType, Program, build_bin};
 
 use crate::far::{model_for, scattered_bin};
-use crate::random::Random;
+use crate::random::Draw;
 use script::*;
 
 const HEIGHT: i32 = ROWS as i32 * 8;
@@ -68,12 +69,12 @@ struct Scene {
     shape: Shape,
     layout: u8,
     cells: Vec<u8>,
-    random: Random,
+    random: Rng,
 }
 
 impl Scene {
     fn between(&mut self, low: i32, high: i32) -> i32 {
-        low + self.random.range(0..=(high - low) as usize) as i32
+        low + self.random.usize(0..=(high - low) as usize) as i32
     }
 
     fn rows(&self) -> i32 {
@@ -138,7 +139,7 @@ impl Scene {
         let tile = self.between(0, TILES as i32 - 1);
         self.cells[row as usize * MAP_WIDTH + column as usize..][..run as usize].fill(tile as u8);
         pass.extend([column, row, tile, run]);
-        let size = if self.random.one_in(5) { 40 } else { 0 };
+        let size = if self.random.usize(..5) == 0 { 40 } else { 0 };
         pass.extend([self.between(-20, 130), self.between(-20, 130), size, size]);
         let mut head = [0; _];
         (head[1], head[2]) = (pass[1] as i16, pass[2] as i16);
@@ -237,7 +238,7 @@ fn check(program: &Program, shape: Shape, layout: u8, crtc: CrtcType, passes: us
         shape,
         layout,
         cells: cells.collect(),
-        random: Random::new(seed),
+        random: Rng::with_seed(seed),
     };
     let (mut pass, mut old): (Pass, _) = ([0; _], None);
     // From here the wrap is in view.

@@ -6,9 +6,9 @@ mod script;
 
 use std::sync::LazyLock;
 
+use fastrand::Rng;
 use rustrad_harness::{Config, Cpc, CrtcType, Model, Program, build_bin};
 
-use crate::random::Random;
 use script::*;
 
 static PROGRAM: LazyLock<Program> = LazyLock::new(|| build_bin("tests/programs", "views").unwrap());
@@ -40,11 +40,11 @@ fn warns(cpc: &Cpc, words: &str) -> bool {
 fn no_sequence_of_calls_writes_outside_the_screen_or_loses_the_picture() {
     let mut refusals = 0;
     for (seed, crtc) in (0..).zip(CrtcType::ALL) {
-        let (mut cpc, mut random) = (boot(crtc), Random::new(seed));
+        let (mut cpc, mut random) = (boot(crtc), Rng::with_seed(seed));
         let (mut has_view, mut leaks) = ([false; 2], 0..4);
         for _ in 0..200 {
             let mut between =
-                |low: i16, high: i16| low + random.range(0..=(high - low) as usize) as i16;
+                |low: i16, high: i16| low + random.usize(0..=(high - low) as usize) as i16;
             let side = between(0, 1);
             let command = match between(MAKE, STALE_FRAME) {
                 LEAK if leaks.next().is_some() => [side, LEAK, 0, 0, 0],

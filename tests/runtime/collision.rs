@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use rustrad::engine::{Collider, Random, Shape};
+use fastrand::Rng;
+use rustrad::engine::{Collider, Shape};
 
 #[derive(Clone, Copy, Debug)]
 enum Figure {
@@ -21,12 +22,12 @@ enum Figure {
 
 impl Figure {
     /// A figure whose box lies within `reach` of the origin.
-    fn random(random: &mut Random, reach: u8) -> Self {
-        let size = |random: &mut Random| 1 + i64::from(random.below(reach));
-        let start = |random: &mut Random, length: i64| {
-            i64::from(random.below(2 * reach + 1 - length as u8)) - i64::from(reach) - 1
+    fn random(random: &mut Rng, reach: u8) -> Self {
+        let size = |random: &mut Rng| 1 + i64::from(random.u8(..reach));
+        let start = |random: &mut Rng, length: i64| {
+            i64::from(random.u8(..2 * reach + 1 - length as u8)) - i64::from(reach) - 1
         };
-        if random.below(2) == 0 {
+        if random.u8(..2) == 0 {
             let (width, height) = (size(random), size(random));
             let (x, y) = (start(random, width), start(random, height));
             Self::Rect {
@@ -112,8 +113,8 @@ impl Figure {
     }
 }
 
-fn random_collider(random: &mut Random, reach: u8) -> (Vec<Figure>, Collider) {
-    let figures = Vec::from_iter((0..random.below(4)).map(|_| Figure::random(random, reach)));
+fn random_collider(random: &mut Rng, reach: u8) -> (Vec<Figure>, Collider) {
+    let figures = Vec::from_iter((0..random.u8(..4)).map(|_| Figure::random(random, reach)));
     let collider = match figures[..] {
         [
             Figure::Rect {
@@ -130,7 +131,7 @@ fn random_collider(random: &mut Random, reach: u8) -> (Vec<Figure>, Collider) {
 
 #[test]
 fn colliders_overlap_exactly_where_their_figures_do() {
-    let mut random = Random::new(21);
+    let mut random = Rng::with_seed(21);
     let mut hits = 0;
     for round in 0..3000 {
         let reach = if round % 10 == 0 { 127 } else { 6 };
@@ -140,7 +141,7 @@ fn colliders_overlap_exactly_where_their_figures_do() {
         let base = [0, -300, i16::MAX][round % 3];
         for _ in 0..8 {
             let [x, y, other_x, other_y] = [(); 4].map(|()| {
-                base.wrapping_add(random.below(2 * reach).into())
+                base.wrapping_add(random.u8(..2 * reach).into())
                     .wrapping_sub(reach.into())
             });
             let (at, other_at) = ((x, y), (other_x, other_y));

@@ -1,6 +1,6 @@
 //! The runtime's and the engine's examples.
 
-use rustrad_harness::{Cpc, Interrupts, Key, Model, Result, build_example};
+use rustrad_harness::{Cpc, Interrupts, Key, Model, ObjectTable, Result, build_example};
 
 fn boot(example: &str) -> Result<Cpc> {
     Cpc::boot(&build_example(example)?, Model::Cpc464)
@@ -84,14 +84,11 @@ fn the_heap_survives_an_allocating_interrupt_after_every_instruction() -> Result
     Ok(())
 }
 
-/// The `x` and `y` of each live record in the first of these slots.
-fn positions(cpc: &Cpc, slots: std::ops::Range<u16>) -> Result<Vec<[i16; 2]>> {
-    let table = cpc.address_of("OBJECTS")?;
-    let records = slots.map(|slot| table + 16 * slot);
-    records
-        .filter(|record| cpc.peek(record + 6) & 0x80 != 0)
-        .map(|record| cpc.read(record))
-        .collect()
+/// The `x` and `y` of each object of a class.
+fn positions(cpc: &Cpc, class: &str) -> Result<Vec<[i16; 2]>> {
+    const TABLE: ObjectTable = ObjectTable::declared_in(include_str!("../../examples/catch.rs"));
+    let objects = cpc.objects(TABLE.slots(class))?.into_iter().flatten();
+    Ok(objects.map(|it| [it.x, it.y]).collect())
 }
 
 #[test]
@@ -101,13 +98,15 @@ fn catch_is_played_from_its_title_to_its_score_table() -> Result<()> {
     cpc.tap(Key::Space)?;
     // Steer under the lowest star for a level and a half, then stand in a corner and lose.
     // Time counts from the first star, as the level may start a frame sooner or later.
-    while positions(&cpc, 2..6)?.is_empty() {
+    while positions(&cpc, "Stars")?.is_empty() {
         cpc.run_frames(1)?;
     }
     for frame in 0..1077 {
-        let lowest = positions(&cpc, 2..6)?.into_iter().max_by_key(|&[_, y]| y);
+        let lowest = positions(&cpc, "Stars")?
+            .into_iter()
+            .max_by_key(|&[_, y]| y);
         cpc.release_all();
-        if let (Some([star, _]), [[basket, _]]) = (lowest, &positions(&cpc, 0..1)?[..]) {
+        if let (Some([star, _]), [[basket, _]]) = (lowest, &positions(&cpc, "Player")?[..]) {
             match star - basket {
                 ..3 => cpc.hold(Key::JoyLeft),
                 7.. => cpc.hold(Key::JoyRight),
@@ -121,9 +120,7 @@ fn catch_is_played_from_its_title_to_its_score_table() -> Result<()> {
     }
     cpc.release_all().hold(Key::O).run_frames(600)?;
     cpc.release_all();
-    for key in [Key::C, Key::P, Key::C, Key::Return] {
-        cpc.tap(key)?;
-    }
+    cpc.tap_each(&[Key::C, Key::P, Key::C, Key::Return], 0)?;
     cpc.run_frames(10)?;
     cpc.assert_screen("tests/runtime/frames/catch-scores.png");
     assert_eq!(cpc.late_frames(), 0);

@@ -1,6 +1,6 @@
 //! Keys, joysticks and the mouse, from the matrix to the game.
 
-use rustrad::engine::Random;
+use fastrand::Rng;
 use rustrad::input::{Button, Controls, Key};
 use rustrad_harness::{self as harness, Cpc, Result};
 
@@ -53,13 +53,13 @@ fn report_of(keys: &[u8; 80]) -> Vec<u8> {
 fn no_press_is_lost_however_seldom_the_game_polls() -> Result<()> {
     for (case, skip) in [(Case::Input, 0), (Case::Mouse, 2)] {
         let mut cpc = started(case)?;
-        let (mut random, mut keys) = (Random::new(11), [0u8; 80]);
+        let (mut random, mut keys) = (Rng::with_seed(11), [0u8; 80]);
         let mut taps = 0;
         for round in 0..160 {
-            for frame in 0..random.below(6) + u8::from(round < 80) {
+            for frame in 0..random.u8(..6) + u8::from(round < 80) {
                 // Each key has a round in which it is tapped; others come and go at random.
                 let chosen = (frame < 2 && round < 80).then_some(round);
-                let extra = [random.below(160), random.below(160)];
+                let extra = [random.u8(..160), random.u8(..160)];
                 let mut moved =
                     Vec::from_iter(chosen.into_iter().chain(extra).filter(|&it| it < 80));
                 moved.sort_unstable();

@@ -16,7 +16,7 @@ fn hold_to_record(family: &str, record: &str) {
     let rows: Vec<_> = rows.collect();
 
     let path = root().join("benches/compiler").join(record);
-    if env::var_os("RUSTRAD_RECORD").is_some() {
+    if env::var_os("RUSTRAD_RECORD").is_some_and(|it| it == "1") {
         let lines = rows
             .iter()
             .map(|(job, [nops, bytes])| format!("{job}\t{nops}\t{bytes}\n"));

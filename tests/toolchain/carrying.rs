@@ -6,18 +6,14 @@ use crate::support::{Folder, source};
 fn with_packs() -> String {
     let items = "use rustrad::pack::*;
         #[derive(Contents)] struct Level<'a>(&'a [u8]);
-        const fn noise(seed: u8) -> [u8; 20_000] {
-            let (mut bytes, mut state, mut index) = ([seed; 20_000], seed as u32, 1);
-            while index < bytes.len() {
-                state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-                bytes[index] = (state >> 24) as u8;
-                index += 1;
-            }
+        const fn level(number: u8) -> [u8; 20_000] {
+            let mut bytes = noise(number as u16);
+            bytes[0] = number;
             bytes
         }
         static LEVELS: [Pack<Level>; 2] = [
-            pack!(hut: Level = Level(&const { noise(1) })),
-            pack!(castle: Level = Level(&const { noise(2) })),
+            pack!(hut: Level = Level(&const { level(1) })),
+            pack!(castle: Level = Level(&const { level(2) })),
         ];";
     let main = "let mut packs = Packs::take();
         for level in &LEVELS {
@@ -27,7 +23,8 @@ fn with_packs() -> String {
             }
         }
         debug::exit(0)";
-    source(items, main)
+    let noise = include_str!("../programs/src/noise.rs");
+    source(&format!("{items}\n{noise}"), main)
 }
 
 #[test]

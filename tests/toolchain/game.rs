@@ -1,7 +1,7 @@
 //! Shrapnel from the project's root, and from each medium on MAME with the real firmware.
 
 use crate::support::*;
-use rustrad_harness::{Config, Cpc, Disc, Drive, Firmware, Image, Model, Picture};
+use rustrad_harness::{Config, Cpc, Disc, Drive, Firmware, Image, Model, ObjectTable, Picture};
 use rustrad_mame::{Key, Machine, Mame, outside};
 use std::{collections::HashMap, sync::LazyLock};
 
@@ -9,7 +9,8 @@ use std::{collections::HashMap, sync::LazyLock};
 const TITLE: u8 = 1;
 const PLAY: u8 = 2;
 const INTRO: u8 = 3;
-const SHIP_SLOT: usize = 25;
+const OBJECTS: ObjectTable =
+    ObjectTable::declared_in(include_str!("../../games/shrapnel/src/cave.rs"));
 
 /// The game's files, by extension.
 static GAME: LazyLock<HashMap<&str, Vec<u8>>> = LazyLock::new(|| {
@@ -46,11 +47,9 @@ fn assert_plays(mame: Mame) {
     assert!(ours.iter().any(|&colour| colour != ours[0]));
     assert!(ours == seen(&theirs), "the titles differ");
 
-    // A record has 16 bytes, and starts with its x.
-    let ship = usize::from(image.symbol("OBJECTS").unwrap().address) + 16 * SHIP_SLOT;
     let [before, after] = [1, 2].map(|capture| {
-        let ram = outcome.ram(capture);
-        i16::from_le_bytes([ram[ship], ram[ship + 1]])
+        let hero = ObjectTable::read(&image, &outcome.ram(capture), OBJECTS.slots("Hero"));
+        hero.unwrap()[0].unwrap().x
     });
     // A pixel a frame is full speed.
     assert!(

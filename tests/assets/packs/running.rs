@@ -2,10 +2,12 @@
 
 use std::sync::LazyLock;
 
-use rustrad_harness::{Cpc, Drive, Key, Model, Program, Result, build_bin, build_example};
+use rustrad_harness::{
+    Cpc, Drive, Key, Model, ObjectTable, Program, Result, build_bin, build_example,
+};
 use rustrad_z80::Pack;
 
-use super::model::{self, BALLAST, COLUMNS, FOES, GEMS, HERO, LEVELS, TILES, world_of};
+use super::model::{self, COLUMNS, FOES, GEMS, HERO, LEVELS, TILES, world_of};
 
 const READY: u8 = 1;
 /// The last level, which never fits in what memory has to spare.
@@ -34,7 +36,7 @@ fn ask(cpc: &mut Cpc, letter: char, level: usize) -> Result<String> {
 }
 
 fn checksum(level: usize) -> String {
-    model::checksum(&model::noise::<BALLAST>(level)).to_string()
+    model::checksum(&model::ballast(level)).to_string()
 }
 
 /// The pens of a screen in mode 0.
@@ -195,7 +197,8 @@ fn only_what_is_lent_leaves_memory_and_a_world_is_stored_once() {
 #[test]
 fn the_example_can_be_played_to_its_end() -> Result<()> {
     const LOADED: u8 = 1;
-    const MINER_SLOT: u16 = 6;
+    const TABLE: ObjectTable =
+        ObjectTable::declared_in(include_str!("../../../examples/packs/main.rs"));
     let program = build_example("packs")?;
     assert_eq!(program.image().packs().len(), 4);
     // This program has pages with gaps, which a pack's small constants must not be used to fill.
@@ -207,7 +210,6 @@ fn the_example_can_be_played_to_its_end() -> Result<()> {
     cpc.run_until_mark(LOADED)?;
     cpc.release_all().hold(Key::JoyRight);
 
-    let miner = cpc.address_of("_::OBJECTS")? + MINER_SLOT * 16;
     for (name, spikes) in [
         ("adit", None),
         ("gallery", Some(264)),
@@ -217,7 +219,7 @@ fn the_example_can_be_played_to_its_end() -> Result<()> {
         let level = cpc.marks().len();
         let mut frames = 0..800;
         while cpc.marks().len() == level && cpc.loaded_packs() != ["title"] {
-            let x = cpc.read::<i16>(miner)?;
+            let x = cpc.objects(TABLE.slots("Hero"))?[0].map_or(0, |miner| miner.x);
             match spikes.is_some_and(|spikes| (spikes - 32..spikes - 16).contains(&x)) {
                 true => cpc.hold(Key::JoyFire),
                 false => cpc.release(Key::JoyFire),

@@ -7,10 +7,11 @@ mod model;
 mod script;
 mod session;
 
+use fastrand::Rng;
 use rustrad_harness::{Program, build_bin};
 
 use crate::far::scattered_bin;
-use crate::random::Random;
+use crate::random::Draw;
 use model::Video;
 use script::Verb;
 use session::{HEIGHT, Session};
@@ -19,12 +20,12 @@ const WHOLE: (i32, i32) = (0, 255);
 
 struct Tester {
     session: Session,
-    random: Random,
+    random: Rng,
 }
 
 impl Tester {
     fn between(&mut self, low: i32, high: i32) -> i32 {
-        low + self.random.range(0..=(high - low) as usize) as i32
+        low + self.random.usize(0..=(high - low) as usize) as i32
     }
 
     /// Mostly near the canvas, and often on one of its edges.
@@ -41,7 +42,7 @@ impl Tester {
 
     fn point(&mut self, height: i32) -> [i32; 2] {
         let video = self.session.video;
-        if self.random.one_in(5) {
+        if self.random.usize(..5) == 0 {
             // On a page's end or the 2 KB wrap, if that is in view.
             let (x, y) = self.session.position;
             let start = y / 8 * video.stride + x / video.per_byte;
@@ -66,7 +67,7 @@ impl Tester {
     }
 
     fn draw_something(&mut self) {
-        let window = match self.random.one_in(3) {
+        let window = match self.random.usize(..3) == 0 {
             true => (self.between(0, HEIGHT + 5), self.between(0, HEIGHT)),
             false => WHOLE,
         };
@@ -92,7 +93,7 @@ impl Tester {
                 Verb::Tile,
                 &[self.between(0, 41), self.between(0, 18), paper % 11],
             ),
-            11 if self.random.one_in(4) => (Verb::Clear, &[pen]),
+            11 if self.random.usize(..4) == 0 => (Verb::Clear, &[pen]),
             11 => (Verb::Map, &[self.between(0, 52), self.between(0, 42)]),
             12 => {
                 // `sensing` would report what it covers in the buffer to the next draw.
@@ -122,7 +123,7 @@ impl Tester {
             let places = [[x, y], near, self.point(HEIGHT)];
             let frame = places.map(|[x, y]| [self.between(-1, sprites - 1), x, y]);
             self.session.run(WHOLE, verb, frame.as_flattened());
-            if self.random.one_in(2) {
+            if self.random.usize(..2) == 0 {
                 self.scroll();
             }
         }
@@ -138,7 +139,7 @@ impl Tester {
                 continue;
             }
             let (x, y) = (self.between(-300, 300), self.between(-300, 300));
-            let far = if self.random.one_in(10) { 256 } else { 0 };
+            let far = if self.random.usize(..10) == 0 { 256 } else { 0 };
             let other = [x + self.between(-8, 8), y + self.between(-9, 9) + far];
             let arguments = [x, y, first, other[0], other[1], second];
             hits += i32::from(self.session.run(WHOLE, Verb::Overlap, &arguments)[2] >= 0);
@@ -160,7 +161,7 @@ fn check_program(program: &Program, per_byte: i32, stride: i32, tile_bytes: i32)
     };
     let mut tester = Tester {
         session: Session::new(program, video),
-        random: Random::new(stride as u64),
+        random: Rng::with_seed(stride as u64),
     };
     // This one needs the screen to show nothing but the map.
     tester.render(Verb::RenderTiled, 16);
@@ -168,7 +169,7 @@ fn check_program(program: &Program, per_byte: i32, stride: i32, tile_bytes: i32)
     tester.render(Verb::RenderFlat, 2);
     tester.overlap();
     for _ in 0..600 {
-        if tester.random.one_in(8) {
+        if tester.random.usize(..8) == 0 {
             tester.scroll();
         }
         tester.draw_something();

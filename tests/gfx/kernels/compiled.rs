@@ -3,18 +3,19 @@
 use std::collections::HashSet;
 use std::fmt::Display;
 
+use fastrand::Rng;
 use rustrad::gfx::__private::{Method, Plan};
 use rustrad::gfx::{CLEAR, Format, Mode0, Mode1, Mode2, Picture};
 
 use super::rig::{DATA, Place, Rig, TABLE, cells, file, function, registers};
 use super::sprites::random_size;
-use crate::random::Random;
+use crate::random::Draw;
 
 /// Runs of a few pens, with holes, and sometimes an empty line.
-fn random_pens(random: &mut Random, width: usize, height: usize, pens: usize) -> Vec<u8> {
-    let lowest = random.range(0..=1);
-    let mut choices = vec![CLEAR; random.range(0..=3)];
-    choices.extend((0..random.range(1..=6)).map(|_| random.range(lowest..=pens - 1) as u8));
+fn random_pens(random: &mut Rng, width: usize, height: usize, pens: usize) -> Vec<u8> {
+    let lowest = random.usize(0..=1);
+    let mut choices = vec![CLEAR; random.usize(0..=3)];
+    choices.extend((0..random.usize(1..=6)).map(|_| random.usize(lowest..=pens - 1) as u8));
     let mut pixels = Vec::new();
     while pixels.len() < width * height {
         let run = random.pick(&[1, 1, 2, 3, 9, width]);
@@ -47,11 +48,11 @@ fn swap() -> String {
 }
 
 fn check<F: Format>(seed: u64) {
-    let mut random = Random::new(seed);
+    let mut random = Rng::with_seed(seed);
     let (stride, per_byte) = (F::WIDTH_BYTES, F::PIXELS_PER_BYTE);
     for _ in 0..25 {
         let (width, height) = random_size(&mut random);
-        let across = width * per_byte - random.range(0..=per_byte - 1);
+        let across = width * per_byte - random.usize(0..=per_byte - 1);
         let pens = random_pens(&mut random, across, height, 1 << (8 / per_byte));
         let plan = Plan::new::<F>(Method::compiled, Picture::new(across, height, &pens));
         let code = plan.compile::<9000, 1500>();

@@ -2,12 +2,14 @@
 
 use std::fmt::Display;
 
+use fastrand::Rng;
+
 use super::cost::{Formula, mean_over_a_row, stated_latency};
 use super::rig::{DATA, Place, Rig, STRIDES, TABLE, cells, function, pair, registers};
 use super::sprites::random_size;
-use crate::random::Random;
+use crate::random::Draw;
 
-fn box_rig(stride: usize, width: usize, height: usize, random: &mut Random) -> Rig {
+fn box_rig(stride: usize, width: usize, height: usize, random: &mut Rng) -> Rig {
     let operands: [(_, &dyn Display); _] = [
         ("STRIDE", &stride),
         ("WIDTH", &width),
@@ -24,18 +26,18 @@ fn box_rig(stride: usize, width: usize, height: usize, random: &mut Random) -> R
 
 #[test]
 fn boxes_of_a_fixed_size_and_of_any_equal_the_model() {
-    let mut random = Random::new(10);
+    let mut random = Rng::with_seed(10);
     for round in 0..40 {
         let stride = random.pick(&STRIDES);
         let (width, height) = match round % 10 {
-            0 => (stride - random.range(0..=1), random.range(1..=10)),
+            0 => (stride - random.usize(0..=1), random.usize(1..=10)),
             _ => random_size(&mut random),
         };
         let mut rig = box_rig(stride, width, height, &mut random);
         for _ in 0..8 {
             for (name, size) in [("box", 0), ("fill", pair(height, width))] {
                 let place = Place::random(&mut random, stride, width, height);
-                let byte = random.byte();
+                let byte = random.u8(..);
                 let expected: Vec<_> = cells(width, height)
                     .map(|(column, line)| (place.address(column, line), byte))
                     .collect();
@@ -49,7 +51,7 @@ fn boxes_of_a_fixed_size_and_of_any_equal_the_model() {
 
 #[test]
 fn boxes_cost_what_their_headers_say() {
-    let mut random = Random::new(11);
+    let mut random = Rng::with_seed(11);
     for (width, height) in [
         (1, 5),
         (2, 8),
@@ -75,7 +77,7 @@ fn boxes_cost_what_their_headers_say() {
 #[test]
 fn a_wide_box_delays_an_interrupt_no_longer_than_the_manual_says() {
     // No row of it crosses a page, so it is pushed.
-    let mut rig = box_rig(80, 79, 16, &mut Random::new(16));
+    let mut rig = box_rig(80, 79, 16, &mut Rng::with_seed(16));
     let mut latency =
         |line| rig.latency("box", registers(0, Place::standard(line).address(0, 0), 0));
     assert_eq!(latency(0).max(latency(1)), stated_latency("a box"));
@@ -83,12 +85,12 @@ fn a_wide_box_delays_an_interrupt_no_longer_than_the_manual_says() {
 
 #[test]
 fn clear_fills_its_bank_and_no_more() {
-    let mut random = Random::new(12);
+    let mut random = Rng::with_seed(12);
     let mut rig = Rig::new(&function("clear", &["clear"], &[]), &mut random);
     for bank in [0x4000, 0x8000, 0xC000] {
-        let byte = random.byte();
+        let byte = random.u8(..);
         let expected: Vec<_> = (0..0x4000).map(|offset| (bank + offset, byte)).collect();
-        let arguments = registers(bank + random.range(0..=0x3FFF) as u16, 0, byte.into());
+        let arguments = registers(bank + random.usize(0..=0x3FFF) as u16, 0, byte.into());
         let nops = rig.check("clear", arguments, &expected, &[], &bank).nops;
         Formula::of("clear").check(0, 0, nops as f64);
     }
@@ -96,12 +98,12 @@ fn clear_fills_its_bank_and_no_more() {
 
 #[test]
 fn copy_moves_any_length() {
-    let mut random = Random::new(13);
+    let mut random = Rng::with_seed(13);
     let mut rig = Rig::new(&function("copy", &["copy"], &[]), &mut random);
     for length in (1..=34).chain([255, 256, 257, 1024]) {
         let (from, to) = (
-            DATA + u16::from(random.byte()),
-            0x8000 + u16::from(random.byte()),
+            DATA + u16::from(random.u8(..)),
+            0x8000 + u16::from(random.u8(..)),
         );
         let expected: Vec<_> = (0..length)
             .map(|at| (to + at, rig.peek(from + at)))
@@ -115,7 +117,7 @@ fn copy_moves_any_length() {
 
 #[test]
 fn glyphs_equal_the_model_in_every_mode() {
-    let mut random = Random::new(14);
+    let mut random = Rng::with_seed(14);
     for (pixels, width) in [(2, 4), (2, 3), (2, 2), (2, 1), (4, 2), (4, 1), (8, 1)] {
         let operands: [(_, &dyn Display); _] = [
             ("STRIDE", &80),
@@ -131,7 +133,7 @@ fn glyphs_equal_the_model_in_every_mode() {
             let mut place = Place::random(&mut random, 80, width, 8);
             // The wrap is drawn in Rust, so the tests of the API cover it.
             place.offset %= 1024;
-            let glyph = DATA + random.range(240..=260) as u16;
+            let glyph = DATA + random.usize(240..=260) as u16;
             let expected: Vec<_> = cells(width, 8)
                 .map(|(column, line)| {
                     let bits = rig.peek(glyph + line as u16);
@@ -157,7 +159,7 @@ fn glyphs_equal_the_model_in_every_mode() {
 
 #[test]
 fn addresses_follow_the_crtc_at_every_width() {
-    let mut random = Random::new(15);
+    let mut random = Rng::with_seed(15);
     for stride in (32..=96).step_by(4) {
         let source = function("address", &["screen", "address"], &[("STRIDE", &stride)]);
         let mut rig = Rig::new(&source, &mut random);
@@ -166,7 +168,7 @@ fn addresses_follow_the_crtc_at_every_width() {
                 line: 0,
                 ..Place::random(&mut random, stride, stride, 200)
             };
-            let column = random.range(0..=stride - 1);
+            let column = random.usize(0..=stride - 1);
             rig.cpc.write("target", place.address(0, 0)).unwrap();
             let mut arguments = registers(0xFFFF, pair(0xFF, column), 0xFFFF);
             arguments.a = line;

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use fastrand::Rng;
+
 use super::cost::{Formula, mean_over_a_row};
 use super::rig::{DATA, Place, Rig, STRIDES, function, pair, registers};
-use crate::random::Random;
+use crate::random::Draw;
 
-fn rig(stride: usize, random: &mut Random) -> Rig {
+fn rig(stride: usize, random: &mut Rng) -> Rig {
     Rig::new(
         &function("line", &["screen", "line"], &[("STRIDE", &stride)]),
         random,
@@ -23,14 +25,14 @@ fn write_stroke(rig: &mut Rig, across: usize, down: usize, is_leftwards: bool) {
 
 #[test]
 fn a_line_equals_the_model_in_every_mode() {
-    let mut random = Random::new(30);
+    let mut random = Rng::with_seed(30);
     for (per_byte, left_mask) in [(2, 0xAA), (4, 0x88), (8, 0x80u8)].repeat(2) {
         let stride = random.pick(&STRIDES);
         let mut rig = rig(stride, &mut random);
         for _ in 0..25 {
             let most = random.pick(&[2, 20, stride * per_byte - 8]);
-            let (across, down) = (random.range(0..=most), random.range(0..=most.min(160)));
-            let (is_leftwards, inset) = (random.one_in(2), random.range(0..=per_byte - 1));
+            let (across, down) = (random.usize(0..=most), random.usize(0..=most.min(160)));
+            let (is_leftwards, inset) = (random.usize(..2) == 0, random.usize(0..=per_byte - 1));
             let place = Place::random(&mut random, stride, across / per_byte + 1, down + 1);
             let pixel = |x: usize, y| {
                 let x = inset + if is_leftwards { across - x } else { x };
@@ -38,7 +40,7 @@ fn a_line_equals_the_model_in_every_mode() {
             };
 
             // Each step along the longer axis has the nearest pixel on the other.
-            let (major, ink) = (across.max(down), random.byte());
+            let (major, ink) = (across.max(down), random.u8(..));
             let along = |step, length| (step * length + major.saturating_sub(1) / 2) / major.max(1);
             let mut expected = BTreeMap::new();
             for step in 0..=major {
@@ -58,7 +60,7 @@ fn a_line_equals_the_model_in_every_mode() {
 
 #[test]
 fn a_line_costs_what_its_header_says() {
-    let mut rig = rig(80, &mut Random::new(31));
+    let mut rig = rig(80, &mut Rng::with_seed(31));
     for (across, down) in [(20, 0), (150, 9), (100, 100), (0, 20), (9, 150), (60, 80)] {
         write_stroke(&mut rig, across, down, false);
         let nops = mean_over_a_row(|line| {

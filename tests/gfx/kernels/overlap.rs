@@ -1,9 +1,10 @@
 //! The search for a byte that two sprites both cover.
 
+use fastrand::Rng;
+
 use super::cost::Formula;
 use super::rig::{DATA, Rig, TABLE, cells, function, pair, registers};
 use super::sprites::random_size;
-use crate::random::Random;
 
 const FIRST: u16 = 0x4000;
 const SECOND: u16 = 0x5000;
@@ -29,7 +30,7 @@ fn write_scans(rig: &mut Rig, columns: usize) {
 
 #[test]
 fn the_first_shared_byte_is_found_and_a_miss_costs_what_the_header_says() {
-    let mut random = Random::new(32);
+    let mut random = Rng::with_seed(32);
     let mut rig = Rig::new(
         &function("overlap", &["overlap"], &[("BANKS", &0)]),
         &mut random,
@@ -43,9 +44,9 @@ fn the_first_shared_byte_is_found_and_a_miss_costs_what_the_header_says() {
         let (width, height) = random_size(&mut random);
         let mut expected = None;
         for (column, line) in cells(width, height) {
-            let ours = random.byte();
-            let theirs = if random.one_in(60) {
-                random.byte()
+            let ours = random.u8(..);
+            let theirs = if random.usize(..60) == 0 {
+                random.u8(..)
             } else {
                 !ours
             };

@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::fmt::Display;
 use std::fs;
 
+use fastrand::Rng;
 use rustrad_harness::{Config, Cpc, Interrupts, Model, Registers, Returned};
 
-use crate::random::Random;
+use crate::random::Draw;
 
 /// The code is below these, and the three banks above.
 pub const TABLE: u16 = 0x2000;
@@ -44,18 +45,18 @@ pub struct Place {
 
 impl Place {
     /// Somewhere that is often on a page's end or the 2 KB wrap, for a rectangle of this size.
-    pub fn random(random: &mut Random, stride: usize, width: usize, height: usize) -> Self {
-        let edge = match random.range(0..=2) {
+    pub fn random(random: &mut Rng, stride: usize, width: usize, height: usize) -> Self {
+        let edge = match random.usize(0..=2) {
             0 => 2048,
-            1 => 256 * random.range(1..=7),
-            _ => random.range(0..=2047),
+            1 => 256 * random.usize(1..=7),
+            _ => random.usize(0..=2047),
         };
-        let before = random.range(0..=height / 8 + 1) * stride + random.range(0..=width + 1);
+        let before = random.usize(0..=height / 8 + 1) * stride + random.usize(0..=width + 1);
         Self {
             bank: random.pick(&[0x4000, 0x8000, 0xC000]),
             stride,
             offset: (edge + 8192 - before) % 2048,
-            line: random.range(0..=7),
+            line: random.usize(0..=7),
         }
     }
 
@@ -87,7 +88,7 @@ pub struct Rig {
 
 impl Rig {
     /// With the runtime's own interrupt entry, and noise in the tables, the data and the screens.
-    pub fn new(functions: &str, random: &mut Random) -> Self {
+    pub fn new(functions: &str, random: &mut Rng) -> Self {
         let source = format!(
             "jp __interrupt\n\
              handler: push af\n pop af\n ret\n\

@@ -1,10 +1,11 @@
 //! Every method of drawing a sprite from data, whole and clipped, and saving a background.
 
+use fastrand::Rng;
 use rustrad_harness::Registers;
 
 use super::cost::{Formula, mean_over_a_row};
 use super::rig::{DATA, Place, Rig, STRIDES, TABLE, cells, function, pair, registers};
-use crate::random::Random;
+use crate::random::Draw;
 
 /// A byte of the screen after one entry of data is drawn on it, given the two pages of table.
 type Rule = fn(screen: u8, entry: &[u8], table: &[u8]) -> u8;
@@ -46,7 +47,7 @@ impl Method {
         }
     }
 
-    fn rig(&self, stride: usize, width: usize, height: usize, random: &mut Random) -> Rig {
+    fn rig(&self, stride: usize, width: usize, height: usize, random: &mut Rng) -> Rig {
         let mirror = u8::from(self.mirror);
         let operands: [(_, &dyn std::fmt::Display); _] = [
             ("STRIDE", &stride),
@@ -129,22 +130,22 @@ const METHODS: [Method; 14] = [
 ];
 
 /// Small sizes come up most, since the special cases are there.
-pub fn random_size(random: &mut Random) -> (usize, usize) {
+pub fn random_size(random: &mut Rng) -> (usize, usize) {
     let widest = random.pick(&[3, 6, 20]);
     let tallest = random.pick(&[3, 12, 34]);
-    (random.range(1..=widest), random.range(1..=tallest))
+    (random.usize(1..=widest), random.usize(1..=tallest))
 }
 
 #[test]
 fn whole_sprites_equal_the_model_at_any_place() {
-    let mut random = Random::new(1);
+    let mut random = Rng::with_seed(1);
     for method in METHODS {
         for _ in 0..7 {
             let (stride, (width, height)) = (random.pick(&STRIDES), random_size(&mut random));
             let mut rig = method.rig(stride, width, height, &mut random);
             for _ in 0..8 {
                 let place = Place::random(&mut random, stride, width, height);
-                let data = DATA + random.range(0..=300) as u16;
+                let data = DATA + random.usize(0..=300) as u16;
                 let expected: Vec<_> = cells(width, height)
                     .map(|(column, line)| {
                         let entry = data + method.offset(width, column, line);
@@ -161,7 +162,7 @@ fn whole_sprites_equal_the_model_at_any_place() {
 
 #[test]
 fn any_part_of_a_sprite_equals_the_model() {
-    let mut random = Random::new(2);
+    let mut random = Rng::with_seed(2);
     for method in METHODS {
         let stride = random.pick(&STRIDES);
         let mut rig = method.rig(stride, 1, 1, &mut random);
@@ -170,10 +171,10 @@ fn any_part_of_a_sprite_equals_the_model() {
                 0 => (stride, 9),
                 _ => random_size(&mut random),
             };
-            let (left, top) = (random.range(0..=width - 1), random.range(0..=height - 1));
+            let (left, top) = (random.usize(0..=width - 1), random.usize(0..=height - 1));
             let (columns, lines) = (
-                random.range(1..=width - left),
-                random.range(1..=height - top),
+                random.usize(1..=width - left),
+                random.usize(1..=height - top),
             );
             let place = Place::random(&mut random, stride, columns, lines);
             let expected: Vec<_> = cells(columns, lines)
@@ -198,7 +199,7 @@ fn any_part_of_a_sprite_equals_the_model() {
 
 #[test]
 fn sensing_tells_exactly_when_it_covers_a_pixel() {
-    let mut random = Random::new(3);
+    let mut random = Rng::with_seed(3);
     let (width, height) = (3, 10);
     let mut rig = SENSING.rig(80, width, height, &mut random);
     let mut hits = 0;
@@ -207,8 +208,8 @@ fn sensing_tells_exactly_when_it_covers_a_pixel() {
         for (column, line) in cells(width, height) {
             rig.poke(place.address(column, line), &[0]);
         }
-        let (column, line) = (random.range(0..=width - 1), random.range(0..=height - 1));
-        let pixel = 1 << random.range(0..=7);
+        let (column, line) = (random.usize(0..=width - 1), random.usize(0..=height - 1));
+        let pixel = 1 << random.usize(0..=7);
         rig.poke(place.address(column, line), &[pixel]);
         let covered = rig.peek(DATA + SENSING.offset(width, column, line)) & pixel == 0;
 
@@ -228,13 +229,13 @@ const SAVE: Method = Method::new("save", 1, OPAQUE.rule);
 
 #[test]
 fn a_saved_background_is_an_opaque_sprite() {
-    let mut random = Random::new(4);
+    let mut random = Rng::with_seed(4);
     for _ in 0..30 {
         let (stride, (width, height)) = (random.pick(&STRIDES), random_size(&mut random));
         let mut rig = SAVE.rig(stride, width, height, &mut random);
         for _ in 0..12 {
             let place = Place::random(&mut random, stride, width, height);
-            let buffer = DATA + random.range(2..=300) as u16;
+            let buffer = DATA + random.usize(2..=300) as u16;
             let expected: Vec<_> = cells(width, height)
                 .map(|(column, line)| {
                     let byte = rig.peek(place.address(column, line));
@@ -256,7 +257,7 @@ fn a_saved_background_is_an_opaque_sprite() {
 
 #[test]
 fn each_method_costs_what_its_header_says() {
-    let mut random = Random::new(5);
+    let mut random = Rng::with_seed(5);
     for method in METHODS.into_iter().chain([SAVE]) {
         let formula = Formula::of(method.file);
         for (width, height) in [(1, 5), (2, 8), (3, 13), (4, 16), (8, 24), (15, 2), (16, 32)] {
@@ -279,7 +280,7 @@ fn each_method_costs_what_its_header_says() {
 
 #[test]
 fn each_method_costs_what_its_header_says_when_clipped() {
-    let mut random = Random::new(6);
+    let mut random = Rng::with_seed(6);
     for method in METHODS.into_iter().chain([SAVE]) {
         let mut rig = method.rig(80, 1, 1, &mut random);
         rig.cpc.write("job", [1, 2, (TABLE >> 8) as u8]).unwrap();

@@ -2,13 +2,14 @@
 
 use std::fmt::Display;
 
+use fastrand::Rng;
 use rustrad::gfx::__private::Sheet;
 use rustrad::gfx::{Format, Mode0, Picture};
 use rustrad_harness::Registers;
 
 use super::cost::{Formula, stated_latency};
 use super::rig::{DATA, Place, Rig, TABLE, cells, function, pair, registers};
-use crate::random::Random;
+use crate::random::Draw;
 
 const TILES: usize = 64;
 /// After the largest set.
@@ -25,7 +26,7 @@ fn offset(width: usize, column: usize, line: usize) -> usize {
         }
 }
 
-fn rig(stride: usize, width: usize, height: usize, random: &mut Random) -> Rig {
+fn rig(stride: usize, width: usize, height: usize, random: &mut Rng) -> Rig {
     let operands: [(_, &dyn Display); _] =
         [("STRIDE", &stride), ("WIDTH", &width), ("HEIGHT", &height)];
     let source = function("tile", &["tile_lines", "tile"], &operands)
@@ -33,13 +34,13 @@ fn rig(stride: usize, width: usize, height: usize, random: &mut Random) -> Rig {
         + &function("slice", &["tile_lines", "tile_slice"], &operands);
     let mut rig = Rig::new(&source, random);
     let map: Vec<u8> = (0..1500)
-        .map(|_| random.range(0..=TILES - 1) as u8)
+        .map(|_| random.usize(0..=TILES - 1) as u8)
         .collect();
     rig.poke(MAP, &map);
     rig
 }
 
-fn on_grid(random: &mut Random, stride: usize, width: usize, height: usize) -> Place {
+fn on_grid(random: &mut Rng, stride: usize, width: usize, height: usize) -> Place {
     let mut place = Place::random(random, stride, stride, 24);
     place.offset -= place.offset % width;
     place.line -= place.line % height;
@@ -48,12 +49,12 @@ fn on_grid(random: &mut Random, stride: usize, width: usize, height: usize) -> P
 
 #[test]
 fn a_tile_equals_the_model() {
-    let mut random = Random::new(20);
+    let mut random = Rng::with_seed(20);
     for (width, height) in [(2, 4), (2, 8), (4, 4), (4, 8), (8, 4), (8, 8)] {
         let mut rig = rig(80, width, height, &mut random);
         for _ in 0..20 {
             let place = on_grid(&mut random, 80, width, height);
-            let tile = TABLE + (random.range(0..=TILES - 1) * width * height) as u16;
+            let tile = TABLE + (random.usize(0..=TILES - 1) * width * height) as u16;
             let expected: Vec<_> = cells(width, height)
                 .map(|(column, line)| {
                     let byte = rig.peek(tile + offset(width, column, line) as u16);
@@ -76,12 +77,12 @@ fn map_byte(rig: &Rig, width: usize, pitch: usize, column: usize, line: usize) -
 
 #[test]
 fn a_block_of_a_map_equals_the_model() {
-    let mut random = Random::new(21);
+    let mut random = Rng::with_seed(21);
     for (nth, width) in [2, 4, 8].into_iter().enumerate() {
         for stride in [80, 64] {
             let mut rig = rig(stride, width, 8, &mut random);
             for _ in 0..8 {
-                let (columns, rows) = (random.range(1..=stride / width), random.range(1..=4));
+                let (columns, rows) = (random.usize(1..=stride / width), random.usize(1..=4));
                 let pitch = columns + random.pick(&[0, 3, 300]);
                 let place = on_grid(&mut random, stride, width, 8);
                 let expected: Vec<_> = cells(columns * width, rows * 8)
@@ -102,7 +103,7 @@ fn a_block_of_a_map_equals_the_model() {
 
 #[test]
 fn a_map_delays_an_interrupt_no_longer_than_the_manual_says() {
-    let mut rig = rig(80, 2, 8, &mut Random::new(23));
+    let mut rig = rig(80, 2, 8, &mut Rng::with_seed(23));
     let arguments = Registers {
         a: (DATA >> 8) as u8,
         ..registers(MAP, 0xC000, pair(3, 3))
@@ -112,11 +113,11 @@ fn a_map_delays_an_interrupt_no_longer_than_the_manual_says() {
 
 #[test]
 fn a_line_of_a_map_equals_the_model() {
-    let mut random = Random::new(22);
+    let mut random = Rng::with_seed(22);
     for (nth, width) in [2, 4, 8].into_iter().enumerate() {
         let mut rig = rig(80, width, 8, &mut random);
         for line in (0..8).cycle().take(40) {
-            let columns = random.range(1..=80 / width);
+            let columns = random.usize(1..=80 / width);
             let place = on_grid(&mut random, 80, width, 8);
             let expected: Vec<_> = (0..columns * width)
                 .map(|x| (place.address(x, line), map_byte(&rig, width, 0, x, line)))
@@ -142,13 +143,13 @@ fn keeping_iy(name: &str) -> String {
 }
 
 /// As many tiles as may be compiled, of which some have few pens.
-fn check_compiled<F: Format, const W: usize>(random: &mut Random) {
+fn check_compiled<F: Format, const W: usize>(random: &mut Rng) {
     const CELLS: u16 = TABLE;
     let (stride, count) = (F::WIDTH_BYTES, 512 / W);
     let mut pens = Vec::new();
     for _ in 0..count {
         let highest = random.pick(&[0, 1, 15]);
-        pens.extend((0..16 * W).map(|_| random.range(0..=highest) as u8));
+        pens.extend((0..16 * W).map(|_| random.usize(0..=highest) as u8));
     }
     let sheet = Sheet::<F, W, 8>::new(Picture::new(2 * W, 8 * count, &pens)).compiled();
     let (data, length) = (sheet.data::<0x5200>().0, sheet.data_len());
@@ -187,7 +188,7 @@ fn check_compiled<F: Format, const W: usize>(random: &mut Random) {
 
 #[test]
 fn every_compiled_tile_of_the_largest_sets_equals_its_data() {
-    let mut random = Random::new(24);
+    let mut random = Rng::with_seed(24);
     check_compiled::<Mode0<64>, 2>(&mut random);
     check_compiled::<Mode0, 4>(&mut random);
     check_compiled::<Mode0, 8>(&mut random);
@@ -197,7 +198,7 @@ fn every_compiled_tile_of_the_largest_sets_equals_its_data() {
 /// The map is `PITCH` cells across, and the list is at `TABLE`.
 const PITCH: usize = 50;
 
-fn erasing_rig(stride: usize, width: usize, random: &mut Random) -> Rig {
+fn erasing_rig(stride: usize, width: usize, random: &mut Rng) -> Rig {
     const ROWS: u16 = TABLE + 0x140;
     let operands: [(_, &dyn Display); _] = [
         ("STRIDE", &stride),
@@ -213,7 +214,7 @@ fn erasing_rig(stride: usize, width: usize, random: &mut Random) -> Rig {
     ) + &function("slice", &["tile_lines", "tile_slice"], &operands)
         + &keeping_iy("erase");
     let mut rig = Rig::new(&source, random);
-    let map = (0..32 * PITCH).map(|_| random.range(0..=TILES - 1) as u8);
+    let map = (0..32 * PITCH).map(|_| random.usize(0..=TILES - 1) as u8);
     rig.poke(MAP, &Vec::from_iter(map));
     let rows = (0..32).flat_map(|row| ((row * PITCH) as u16).to_le_bytes());
     rig.poke(ROWS, &Vec::from_iter(rows));
@@ -237,20 +238,20 @@ fn list(rig: &mut Rig, place: Place, limits: [usize; 3], notes: &[[usize; 4]]) -
 
 #[test]
 fn erasing_draws_the_half_cells_under_each_sprite_and_nothing_off_the_canvas() {
-    let mut random = Random::new(25);
+    let mut random = Rng::with_seed(25);
     for (stride, width) in [(64, 2), (80, 2), (68, 4), (80, 4), (64, 8), (96, 8)] {
         let mut rig = erasing_rig(stride, width, &mut random);
         for _ in 0..25 {
             let place = on_grid(&mut random, stride, width, 8);
-            let (top, height) = (random.range(0..=7), random.pick(&[1, 9, 22, 40, 160]));
+            let (top, height) = (random.usize(0..=7), random.pick(&[1, 9, 22, 40, 160]));
             // The map may end before the canvas does.
             let last_line = (top + height - 1).min(random.pick(&[7, 15, 255, 255, 255]));
             let last_byte = random.pick(&[stride / width / 2 * width, stride, stride]) - 1;
-            let notes = Vec::from_iter((0..random.range(0..=3)).map(|_| {
-                let (across, down) = (random.range(1..=12), random.range(1..=height.min(30)));
+            let notes = Vec::from_iter((0..random.usize(0..=3)).map(|_| {
+                let (across, down) = (random.usize(1..=12), random.usize(1..=height.min(30)));
                 let (x, y) = (
-                    random.range(0..=stride - across),
-                    random.range(0..=height - down),
+                    random.usize(0..=stride - across),
+                    random.usize(0..=height - down),
                 );
                 [x, y, across, down]
             }));
@@ -279,7 +280,7 @@ fn erasing_draws_the_half_cells_under_each_sprite_and_nothing_off_the_canvas() {
 
 #[test]
 fn erasing_delays_an_interrupt_no_longer_than_the_manual_says() {
-    let mut rig = erasing_rig(64, 2, &mut Random::new(26));
+    let mut rig = erasing_rig(64, 2, &mut Rng::with_seed(26));
     let place = Place {
         stride: 64,
         ..Place::standard(0)

@@ -7,7 +7,7 @@
 ;
 ; All are unsigned and A bytes long, 1 to 32, and none may overlap another. Long division, on only
 ; as many bytes of the remainder as the divisor has.
-; Takes 472 to 6168 NOPs for 8 bytes, with the ret; 148 bytes.
+; Takes 474 to 7008 NOPs for 8 bytes, with the ret; 148 bytes.
 
 .section .text.__udivmod_wide
 .global __udivmod_wide

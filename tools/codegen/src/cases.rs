@@ -1,6 +1,6 @@
 //! Tests of text in and text out. A file in a stage's `cases/` is named after its pass; in each
 //! case the input comes before a line of `---` and the output after it, and `===` ends the case.
-//! `BLESS=1` rewrites the outputs.
+//! `RUSTRAD_RECORD=1` rewrites the outputs.
 
 use std::path::Path;
 
@@ -27,18 +27,18 @@ pub fn check(stage: &str, pass: &str, run: impl Fn(&str) -> String) {
         .join(stage);
     let path = folder.join(format!("cases/{}.txt", pass.replace(' ', "-")));
     let text = std::fs::read_to_string(&path).unwrap_or_else(|_| panic!("`{pass}` has no cases"));
-    let is_blessing = std::env::var_os("BLESS").is_some();
-    let mut blessed = String::new();
+    let is_recording = std::env::var_os("RUSTRAD_RECORD").is_some_and(|it| it == "1");
+    let mut recorded = String::new();
     for case in text.replace('\r', "").split_terminator("===\n") {
         let (input, expected) = case.split_once("---\n").unwrap_or((case, ""));
         let found = run(input);
-        blessed += &format!("{input}---\n{found}===\n");
+        recorded += &format!("{input}---\n{found}===\n");
         assert!(
-            is_blessing || found == expected,
+            is_recording || found == expected,
             "`{pass}` made\n{found}\nof\n{input}"
         );
     }
-    if is_blessing {
-        std::fs::write(path, blessed).unwrap();
+    if is_recording {
+        std::fs::write(path, recorded).unwrap();
     }
 }

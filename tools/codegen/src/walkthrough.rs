@@ -54,7 +54,7 @@ fn the_architecture_page_shows_what_each_stage_makes() {
     }
     assert_eq!(listings.next(), None);
     let wanted = pieces.join("```");
-    if std::env::var_os("BLESS").is_some() {
+    if std::env::var_os("RUSTRAD_RECORD").is_some_and(|it| it == "1") {
         std::fs::write(path, wanted).unwrap();
     } else {
         assert!(page == wanted, "the page should be:\n{wanted}");

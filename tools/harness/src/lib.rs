@@ -20,6 +20,7 @@ mod fault;
 mod files;
 mod firmware;
 mod input;
+mod objects;
 mod overlays;
 mod profile;
 mod screen;
@@ -39,6 +40,7 @@ pub use error::{Error, Result};
 pub use fault::{Fault, FaultKind, Location};
 pub use firmware::Firmware;
 pub use input::{Change, Key, Script};
+pub use objects::{Object, ObjectTable};
 pub use profile::Profile;
 #[cfg(feature = "build")]
 pub use rustrad_build::Program;

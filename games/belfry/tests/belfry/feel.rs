@@ -87,8 +87,8 @@ fn spikes_cost_her_hearts_then_lives_and_then_the_game() -> Result<()> {
         cpc.set_picture(true).run_frames(4)?;
         assert_eq!((lives(&cpc), feet(&cpc)), (lives_left, (16, STREET)));
         cpc.set_picture(false);
-        let lost = count(&cpc, Mark::LifeLost);
-        while count(&cpc, Mark::LifeLost) == lost {
+        let lost = cpc.count_marks(Mark::LifeLost);
+        while cpc.count_marks(Mark::LifeLost) == lost {
             let (x, jump) = (feet(&cpc).0, cpc.frames() % 48 < 24);
             pass(
                 &mut cpc,
@@ -100,8 +100,7 @@ fn spikes_cost_her_hearts_then_lives_and_then_the_game() -> Result<()> {
             )?;
         }
         pass(&mut cpc, STILL)?;
-        skip_past(
-            &mut cpc,
+        cpc.skip_past(
             if lives_left > 1 {
                 Mark::Play
             } else {
@@ -110,8 +109,8 @@ fn spikes_cost_her_hearts_then_lives_and_then_the_game() -> Result<()> {
             0,
         )?;
     }
-    assert_eq!(count(&cpc, Mark::Hurt), 12);
-    skip_past(&mut cpc, Mark::Page, 3)?;
+    assert_eq!(cpc.count_marks(Mark::Hurt), 12);
+    cpc.skip_past(Mark::Page, 3)?;
     assert_frame(&cpc, "game-over");
     Ok(())
 }
@@ -130,28 +129,31 @@ fn a_shallow_pool_costs_one_heart_and_she_floats_back_to_its_bank() -> Result<()
         assert!(feet(&cpc).0 < POOL.end, "she has passed the pool");
         pass(&mut cpc, onwards)?;
     }
-    let hurts = count(&cpc, Mark::Hurt);
+    let hurts = cpc.count_marks(Mark::Hurt);
     play(&mut cpc, &[(STILL, 40)])?;
-    assert_eq!((count(&cpc, Mark::Hurt) - hurts, feet(&cpc).1), (1, BANK));
+    assert_eq!(
+        (cpc.count_marks(Mark::Hurt) - hurts, feet(&cpc).1),
+        (1, BANK)
+    );
     Ok(())
 }
 
 #[test]
 fn a_pause_stops_her_and_the_tune_and_del_gives_up() -> Result<()> {
     let mut cpc = in_the_lane();
-    tap(cpc.set_picture(true), &[Key::Esc])?;
+    cpc.set_picture(true).tap_each(&[Key::Esc], MENU_PAUSE)?;
     play(&mut cpc, &[(RIGHT, 4), (STILL, 1)])?;
     assert_eq!(
         (feet(&cpc).0, &cpc.psg_registers()[8..11]),
         (16, &[0; 3][..])
     );
     assert_frame(&cpc, "paused");
-    tap(&mut cpc, &[Key::JoyFire])?;
+    cpc.tap_each(&[Key::JoyFire], MENU_PAUSE)?;
     play(&mut cpc, &[(RIGHT, 4), (STILL, 2)])?;
     assert_eq!((feet(&cpc).0, lives(&cpc), cpc.late_frames()), (24, 3, 0));
     assert_ne!(cpc.psg_registers()[8..11], [0; 3]);
-    tap(&mut cpc, &[Key::Esc, Key::Del])?;
+    cpc.tap_each(&[Key::Esc, Key::Del], MENU_PAUSE)?;
     cpc.run_frames(20)?;
-    assert_eq!(count(&cpc, Mark::GameOver), 1);
+    assert_eq!(cpc.count_marks(Mark::GameOver), 1);
     Ok(())
 }

@@ -10,13 +10,13 @@ use crate::support::*;
 #[test]
 fn the_title_the_story_and_a_card_are_in_each_language() -> Result<()> {
     let mut title = boot()?;
-    skip_past(&mut title, Mark::Title, 3)?;
+    title.skip_past(Mark::Title, 3)?;
     for language in ["english", "french", "spanish"] {
         let mut cpc = title.clone();
         assert_frame(&cpc, &format!("title-{language}"));
         cpc.hold(Key::Space);
         for page in 1..=4 {
-            skip_past(&mut cpc, Mark::Page, 3)?;
+            cpc.skip_past(Mark::Page, 3)?;
             if page == 2 {
                 assert_frame(&cpc, &format!("story-{language}"));
             } else if page == 4 && language == "french" {
@@ -26,7 +26,7 @@ fn the_title_the_story_and_a_card_are_in_each_language() -> Result<()> {
             cpc.hold(Key::Space);
         }
         assert!(cpc.warnings().is_empty(), "{:?}", cpc.warnings());
-        tap(&mut title, &[Key::Down, Key::Right, Key::Up])?;
+        title.tap_each(&[Key::Down, Key::Right, Key::Up], MENU_PAUSE)?;
     }
     Ok(())
 }
@@ -35,18 +35,18 @@ fn the_title_the_story_and_a_card_are_in_each_language() -> Result<()> {
 fn keys_that_are_defined_move_her_and_are_saved() -> Result<()> {
     use Key::*;
     let mut cpc = title_with(&saved_game(1))?;
-    tap(&mut cpc, &[Up, Space])?;
+    cpc.tap_each(&[Up, Space], MENU_PAUSE)?;
     for key in [K, Esc, Z, X, Shift, LeftBracket] {
-        tap(&mut cpc, &[key])?;
+        cpc.tap_each(&[key], MENU_PAUSE)?;
         cpc.run_frames(15)?;
     }
-    tap(&mut cpc, &[A])?;
+    cpc.tap_each(&[A], MENU_PAUSE)?;
     enter_level(&mut cpc, Shift)?;
     let saved = cpc.disc(Drive::A).unwrap().read(save_file()).unwrap();
     let mut cpc = title_with(&saved)?;
     enter_level(&mut cpc, Shift)?;
     let start = feet(&cpc);
-    tap(&mut cpc, &[P, Q])?;
+    cpc.tap_each(&[P, Q], MENU_PAUSE)?;
     assert_eq!(feet(&cpc), start);
     cpc.hold(X).hold(LeftBracket).run_frames(6)?;
     assert!(feet(&cpc).0 > start.0 && feet(&cpc).1 < start.1);
@@ -59,5 +59,5 @@ fn the_replay_holds_on_a_cartridge_with_no_disc() -> Result<()> {
     let mut cpc = boot_from(Medium::Cartridge, Model::Cpc6128)?;
     cpc.play(&replay::script()?);
     replay::watch_level(&mut cpc, |_| {})?;
-    skip_past(&mut cpc, Mark::Play, 0)
+    cpc.skip_past(Mark::Play, 0)
 }

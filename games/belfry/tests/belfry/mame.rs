@@ -98,7 +98,7 @@ fn a_game_that_is_saved_on_mame_is_there_after_a_reset() -> Result<()> {
     };
     let mut cpc = replay::start()?;
     replay::watch_level(&mut cpc, |_| {})?;
-    skip_past(&mut cpc, Mark::Page, 0)?;
+    cpc.skip_past(Mark::Page, 0)?;
     let (mame, _) = follow_replay(mame, cpc.frames())?;
     // With a saved game, fire continues, and the one page is the level's card. A new game has four.
     let mame = press_fire_at(mame.reset().command("run\"belfry"), Mark::Title);

@@ -6,7 +6,7 @@
 
 use art::frames;
 use fastrand::Rng;
-use rustrad_harness::{Change, Config, Cpc, Key, Model, Result, Script};
+use rustrad_harness::{Change, Config, Cpc, Key, Model, Object, Result, Script};
 use rustrad_media::Medium;
 
 use crate::chart::{Cell, NAMES};
@@ -44,7 +44,7 @@ impl Moment {
         let foes = all[FOES]
             .iter()
             .flatten()
-            .filter(|it| !it.is_harmless && it.frame > frames::MISSILE);
+            .filter(|it| !it.is_dying && it.frame > frames::MISSILE);
         let level = foes.filter(|it| (-12..22).contains(&(it.y - wren.y)));
         let ahead = level.map(|it| {
             if wren.faces_right {
@@ -109,7 +109,7 @@ impl Moment {
     fn choose(&mut self) -> Option<Move> {
         let (x, y) = self.body.feet;
         let is_low_and_near =
-            |it: &Thing| (8..24).contains(&(it.x + 2 - x).abs()) && (0..26).contains(&(y - it.y));
+            |it: &Object| (8..24).contains(&(it.x + 2 - x).abs()) && (0..26).contains(&(y - it.y));
         if things(&self.cpc)[MISSILES]
             .iter()
             .flatten()
@@ -142,8 +142,8 @@ impl Moment {
             return Ok(None);
         };
         let (hurts, ends) = (
-            count(&self.cpc, Mark::Hurt),
-            count(&self.cpc, Mark::LevelComplete),
+            self.cpc.count_marks(Mark::Hurt),
+            self.cpc.count_marks(Mark::LevelComplete),
         );
         let (mut sticks, late) = (Vec::new(), self.cpc.late_frames());
         let (mut expected, mut is_astray) = (expected.into_iter(), false);
@@ -159,10 +159,10 @@ impl Moment {
             sticks.push((self.cpc.frames(), stick));
             let had_time = pass(&mut self.cpc, stick)?;
             // What follows a level's last pass is no part of the loop.
-            let has_ended = count(&self.cpc, Mark::LevelComplete) != ends;
+            let has_ended = self.cpc.count_marks(Mark::LevelComplete) != ends;
             self.was_short_of_time =
                 !(had_time || has_ended || may_be_tight) || self.cpc.late_frames() != late;
-            if count(&self.cpc, Mark::Hurt) != hurts || self.was_short_of_time {
+            if self.cpc.count_marks(Mark::Hurt) != hurts || self.was_short_of_time {
                 return Ok(None);
             } else if has_ended {
                 break;
@@ -211,7 +211,7 @@ pub fn win_level(cpc: &mut Cpc, level: usize) -> Result<Vec<(u64, Stick)>> {
     let (mut random, moves) = (Rng::with_seed(level as u64), Move::all());
     let (mut furthest, mut tries, mut setbacks, mut whims) = (0, 0, 0, Vec::new());
     let mut lates = 0;
-    while count(&now.cpc, Mark::LevelComplete) == count(cpc, Mark::LevelComplete) {
+    while now.cpc.count_marks(Mark::LevelComplete) == cpc.count_marks(Mark::LevelComplete) {
         assert!(
             tries < 400 && now.body.passes < 12_000,
             "{}: stuck before pass {furthest}, at {:?}, and {lates} times short of time",
@@ -289,7 +289,7 @@ fn turn_pages(cpc: &mut Cpc, script: &mut Script) -> Result<()> {
         };
         seen += 1;
         let is_title = mark == Mark::Title as u8;
-        if mark == Mark::Play as u8 || is_title && count(cpc, Mark::Ending) > 0 {
+        if mark == Mark::Play as u8 || is_title && cpc.count_marks(Mark::Ending) > 0 {
             return cpc.run_frames(1);
         } else if is_title || mark == Mark::Page as u8 {
             cpc.run_frames(PAGE_FRAMES)?;

@@ -18,11 +18,11 @@ pub fn start() -> Result<Cpc> {
 
 /// Runs to the end of the next level, and calls `look` in the middle of each pass.
 pub fn watch_level(cpc: &mut Cpc, mut look: impl FnMut(&Cpc)) -> Result<()> {
-    let done = count(cpc, LevelComplete);
-    skip_past(cpc, Play, 1)?;
-    while count(cpc, LevelComplete) == done {
+    let done = cpc.count_marks(LevelComplete);
+    cpc.skip_past(Play, 1)?;
+    while cpc.count_marks(LevelComplete) == done {
         assert_eq!(
-            (count(cpc, Hurt), cpc.late_frames()),
+            (cpc.count_marks(Hurt), cpc.late_frames()),
             (0, 0),
             "hurts and late frames at frame {}",
             cpc.frames()
@@ -57,9 +57,9 @@ fn the_game_can_be_won_unhurt_with_no_late_frame_flicker_or_fault() -> Result<()
             }
         })?;
     }
-    skip_past(&mut cpc, Page, 3)?;
+    cpc.skip_past(Page, 3)?;
     pictures.push(("ending", cpc.clone()));
-    skip_past(&mut cpc, Title, 3)?;
+    cpc.skip_past(Title, 3)?;
     println!(
         "{passes} passes, {crowded} with ten sprites, in {} frames",
         cpc.frames()
@@ -67,7 +67,7 @@ fn the_game_can_be_won_unhurt_with_no_late_frame_flicker_or_fault() -> Result<()
     assert!(passes >= 7 * 60 * 25, "only {passes} passes of play");
     assert!(crowded > 0, "ten sprites never showed at once");
     assert_eq!(
-        [Door, Secret, BossBeaten].map(|mark| count(&cpc, mark)),
+        [Door, Secret, BossBeaten].map(|mark| cpc.count_marks(mark)),
         [7, 6, 3]
     );
     assert!(cpc.warnings().is_empty(), "{:?}", cpc.warnings());

@@ -15,7 +15,7 @@ fn saved(cpc: &Cpc) -> Vec<u8> {
 fn the_furthest_level_is_kept_and_any_before_it_can_be_chosen() -> Result<()> {
     let mut cpc = at_level(2)?;
     win_level(&mut cpc, 2)?;
-    skip_past(&mut cpc, Mark::Page, 0)?;
+    cpc.skip_past(Mark::Page, 0)?;
     let reached = saved(&cpc);
 
     let title = title_with(&reached)?;
@@ -26,7 +26,7 @@ fn the_furthest_level_is_kept_and_any_before_it_can_be_chosen() -> Result<()> {
         (&[Key::Down], 0),
     ] {
         let mut cpc = title.clone();
-        tap(&mut cpc, keys)?;
+        cpc.tap_each(keys, MENU_PAUSE)?;
         enter_level(&mut cpc, Key::JoyFire)?;
         assert_eq!(
             (feet(&cpc), saved(&cpc)),
@@ -54,8 +54,7 @@ fn a_damaged_file_is_passed_over() -> Result<()> {
 #[test]
 fn the_card_says_when_the_disc_is_protected_or_missing_and_the_game_goes_on() -> Result<()> {
     let mut cpc = title_with(&saved_game(1))?;
-    tap(
-        &mut cpc,
+    cpc.tap_each(
         &[
             Key::Down,
             Key::Down,
@@ -65,18 +64,21 @@ fn the_card_says_when_the_disc_is_protected_or_missing_and_the_game_goes_on() ->
             Key::Up,
             Key::Up,
         ],
+        MENU_PAUSE,
     )?;
 
     let mut protected = cpc.clone();
-    tap(protected.protect_disc(Drive::A, true), &[Key::Space])?;
-    skip_past(&mut protected, Mark::Page, 3)?;
+    protected
+        .protect_disc(Drive::A, true)
+        .tap_each(&[Key::Space], MENU_PAUSE)?;
+    protected.skip_past(Mark::Page, 3)?;
     assert_frame(&protected, "protected");
     enter_level(&mut protected, Key::Space)?;
     assert_eq!(saved(&protected), saved_game(1));
 
     let disc = cpc.eject_disc(Drive::A).unwrap();
-    tap(&mut cpc, &[Key::Space])?;
-    skip_past(&mut cpc, Mark::LoadFailed, 10)?;
+    cpc.tap_each(&[Key::Space], MENU_PAUSE)?;
+    cpc.skip_past(Mark::LoadFailed, 10)?;
     assert_frame(&cpc, "no-disc");
     enter_level(cpc.insert_disc(Drive::A, disc), Key::Space)?;
     assert_eq!(feet(&cpc), Chart::load(1).start);

@@ -2,7 +2,7 @@
 
 use art::frames;
 use fastrand::Rng;
-use rustrad_harness::{Cpc, Key, Result, Script};
+use rustrad_harness::{Cpc, Key, Object, Result, Script};
 
 use crate::chart::{Chart, NAMES};
 use crate::marks::Mark;
@@ -14,7 +14,7 @@ use crate::support::*;
 fn wander(cpc: &mut Cpc, level: usize, random: &mut Rng, frames: u64) -> Result<u64> {
     let mut chart = Chart::load(level);
     chart.open_doors(|_| true);
-    let ends = |cpc: &Cpc| count(cpc, Mark::LevelComplete) + count(cpc, Mark::GameOver);
+    let ends = |cpc: &Cpc| cpc.count_marks(Mark::LevelComplete) + cpc.count_marks(Mark::GameOver);
     let (first, ended, mut stick) = (cpc.frames(), ends(cpc), Stick::default());
     cpc.set_picture(false);
     while cpc.frames() < first + frames && ends(cpc) == ended {
@@ -23,12 +23,12 @@ fn wander(cpc: &mut Cpc, level: usize, random: &mut Rng, frames: u64) -> Result<
             2..4 => stick.dy = random.i16(-1..=1),
             4..7 => stick.jump ^= true,
             7..9 => stick.ring ^= true,
-            9 if random.u8(..40) == 0 => tap(cpc, &[Key::P, Key::P])?,
+            9 if random.u8(..40) == 0 => cpc.tap_each(&[Key::P, Key::P], MENU_PAUSE)?,
             _ => {}
         }
         pass(cpc, stick)?;
         // She passes through walls when she is rescued, and when she faints.
-        let is_in_play = |wren: &Thing| wren.frame < frames::CHIME && !wren.is_harmless;
+        let is_in_play = |wren: &Object| wren.frame < frames::CHIME && !wren.is_dying;
         if things(cpc)[WREN].filter(is_in_play).is_some() && !chart.has_room(feet(cpc)) {
             // The machine may have stopped in the middle of her move.
             cpc.run_frames(1)?;
@@ -83,7 +83,7 @@ fn soak(level: usize, starts: &[Cpc]) -> Result<()> {
         let mut cpc = random.choice(starts).unwrap().clone();
         frames += wander(cpc.play(&Script::new()), level, &mut random, 1000)?;
         late += cpc.late_frames();
-        lives += count(&cpc, Mark::LifeLost);
+        lives += cpc.count_marks(Mark::LifeLost);
     }
     println!(
         "{}: {frames} frames, {late} late passes, {lives} lives lost",

@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use rustrad_harness::{
-    Config, Cpc, Drive, Key, Model, NOPS_PER_FRAME, Picture, Program, Result, build_package,
+    Config, Cpc, Drive, Key, Model, NOPS_PER_FRAME, Object, ObjectTable, Picture, Program, Result,
+    build_package,
 };
 use rustrad_media::{FileName, Medium, Release};
 
@@ -12,13 +13,16 @@ use crate::chart::Point;
 use crate::marks::Mark;
 use crate::model::Stick;
 
-/// The slots of each class of object.
-pub const PROPS: Range<usize> = 7..11;
-pub const BOSS: usize = 11;
-pub const FOES: Range<usize> = 12..18;
-pub const WREN: usize = 18;
-pub const MISSILES: Range<usize> = 20..27;
-const SLOTS: usize = 27;
+const TABLE: ObjectTable = ObjectTable::declared_in(include_str!("../../src/scene.rs"));
+pub const PROPS: Range<usize> = TABLE.slots("Props");
+pub const BOSS: usize = TABLE.slots("Bosses").start;
+pub const FOES: Range<usize> = TABLE.slots("Foes");
+pub const WREN: usize = TABLE.slots("Hero").start;
+pub const MISSILES: Range<usize> = TABLE.slots("Missiles");
+const SLOTS: usize = TABLE.slot_count();
+
+/// The frames that a menu needs between taps.
+pub const MENU_PAUSE: u64 = 9;
 
 /// What each pass of the replay leaves, so that a little slower code is still on time.
 pub const SPARE_NOPS: u64 = 400;
@@ -26,6 +30,12 @@ pub const SPARE_NOPS: u64 = 400;
 pub static GAME: LazyLock<Program> = LazyLock::new(|| build_package(".").unwrap());
 pub static RELEASE: LazyLock<Release> =
     LazyLock::new(|| Release::of_image("belfry", GAME.image()).unwrap());
+
+impl From<Mark> for u8 {
+    fn from(mark: Mark) -> Self {
+        mark as Self
+    }
+}
 
 pub fn boot_from(medium: Medium, config: impl Into<Config>) -> Result<Cpc> {
     Cpc::from_release(GAME.image(), &RELEASE, medium, config)
@@ -53,15 +63,15 @@ pub fn title_with(saved: &[u8]) -> Result<Cpc> {
     let mut cpc = boot()?;
     let mut disc = cpc.eject_disc(Drive::A).unwrap();
     disc.add(save_file(), saved).unwrap();
-    skip_past(cpc.insert_disc(Drive::A, disc), Mark::Title, 3)?;
+    cpc.insert_disc(Drive::A, disc).skip_past(Mark::Title, 3)?;
     Ok(cpc)
 }
 
 /// Presses a fire button on each page until the level starts, and runs to the middle of its first pass.
 pub fn enter_level(cpc: &mut Cpc, fire: Key) -> Result<()> {
-    let turns = count(cpc, Mark::Play);
+    let turns = cpc.count_marks(Mark::Play);
     cpc.set_picture(false);
-    while count(cpc, Mark::Play) == turns {
+    while cpc.count_marks(Mark::Play) == turns {
         _ = if cpc.frames() % 8 < 4 {
             cpc.hold(fire)
         } else {
@@ -77,35 +87,6 @@ pub fn at_level(level: usize) -> Result<Cpc> {
     let mut cpc = title_with(&saved_game(level))?;
     enter_level(&mut cpc, Key::JoyFire)?;
     Ok(cpc)
-}
-
-pub fn count(cpc: &Cpc, mark: Mark) -> usize {
-    cpc.marks()
-        .iter()
-        .filter(|made| made.id == mark as u8)
-        .count()
-}
-
-/// Runs to some frames after the mark's next coming, drawing only those.
-pub fn skip_past(cpc: &mut Cpc, mark: Mark, frames: u64) -> Result<()> {
-    let before = count(cpc, mark);
-    cpc.set_picture(false);
-    for _ in 0..10_000 {
-        cpc.run_frames(1)?;
-        if count(cpc, mark) > before {
-            return cpc.set_picture(true).run_frames(frames);
-        }
-    }
-    panic!("{mark:?} never came");
-}
-
-/// Taps each key, slowly enough for a menu.
-pub fn tap(cpc: &mut Cpc, keys: &[Key]) -> Result<()> {
-    for &key in keys {
-        cpc.hold(key).run_frames(3)?;
-        cpc.release(key).run_frames(12)?;
-    }
-    Ok(())
 }
 
 /// Each switch of the joystick, and whether it is closed.
@@ -137,31 +118,9 @@ pub fn pass(cpc: &mut Cpc, stick: Stick) -> Result<bool> {
     Ok(is_waiting)
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Thing {
-    pub x: i16,
-    pub y: i16,
-    pub frame: u16,
-    pub faces_right: bool,
-    pub is_harmless: bool,
-    pub is_hidden: bool,
-}
-
 /// The object in each slot.
-pub fn things(cpc: &Cpc) -> [Option<Thing>; SLOTS] {
-    let records: [[i16; 8]; SLOTS] = cpc.read("scene::_::OBJECTS").unwrap();
-    records.map(|[x, y, frame, flags, ..]| {
-        let [faces_right, is_harmless, is_hidden, is_live] =
-            [1, 2, 4, 0x80].map(|bit| flags & bit != 0);
-        is_live.then_some(Thing {
-            x,
-            y,
-            frame: frame as u16,
-            faces_right,
-            is_harmless,
-            is_hidden,
-        })
-    })
+pub fn things(cpc: &Cpc) -> [Option<Object>; SLOTS] {
+    cpc.objects(0..SLOTS).unwrap().try_into().unwrap()
 }
 
 pub fn feet(cpc: &Cpc) -> Point {
@@ -169,14 +128,9 @@ pub fn feet(cpc: &Cpc) -> Point {
     (wren.x + 6, wren.y + 28)
 }
 
-/// With `NEW_FRAMES` set, the stored picture is replaced, to be looked at.
 #[track_caller]
 pub fn assert_frame(cpc: &Cpc, name: &str) {
-    let path = format!("tests/frames/{name}.png");
-    if std::env::var_os("NEW_FRAMES").is_some() {
-        cpc.screen().save_png(&path).unwrap();
-    }
-    cpc.assert_screen(path);
+    cpc.assert_screen(format!("tests/frames/{name}.png"));
 }
 
 /// Some digits of the panel, from a pixel of it.

@@ -56,13 +56,13 @@ fn whichever_of_the_keys_and_the_joystick_starts_the_game_flies_the_ship() -> Re
 #[test]
 fn keys_can_be_defined() -> Result<()> {
     let mut cpc = at_title()?;
-    tap(&mut cpc, &[Key::Up, Key::Up, Key::Up, Key::Space])?;
+    cpc.tap_each(&[Key::Up, Key::Up, Key::Up, Key::Space], MENU_PAUSE)?;
     cpc.run_frames(40)?;
     // Esc leaves a key as it was.
-    tap(&mut cpc, &[Key::W, Key::S, Key::Esc, Key::D, Key::Return])?;
+    cpc.tap_each(&[Key::W, Key::S, Key::Esc, Key::D, Key::Return], MENU_PAUSE)?;
     assert_frame(&cpc, "keys");
-    skip_past(&mut cpc, Mark::Title, 5)?;
-    tap(&mut cpc, &[Key::S, Key::S, Key::S])?;
+    cpc.skip_past(Mark::Title, 5)?;
+    cpc.tap_each(&[Key::S, Key::S, Key::S], MENU_PAUSE)?;
     let cpc = take_off(cpc, Key::Return)?;
     assert_flies(&cpc, [Key::W, Key::S, Key::O, Key::D, Key::Return])
 }
@@ -71,21 +71,21 @@ fn keys_can_be_defined() -> Result<()> {
 fn the_menu_still_works_when_both_fire_buttons_are_defined_as_directions() -> Result<()> {
     use Key::*;
     let mut cpc = at_title()?;
-    tap(&mut cpc, &[Up, Up, Up, Space])?;
+    cpc.tap_each(&[Up, Up, Up, Space], MENU_PAUSE)?;
     cpc.run_frames(40)?;
-    tap(&mut cpc, &[Space, JoyFire, Esc, Esc, JoyUp])?;
-    skip_past(&mut cpc, Mark::Title, 5)?;
-    tap(&mut cpc, &[JoyFire, JoyFire, JoyFire])?;
-    assert_eq!(count(&take_off(cpc, JoyUp)?, Mark::Play), 1);
+    cpc.tap_each(&[Space, JoyFire, Esc, Esc, JoyUp], MENU_PAUSE)?;
+    cpc.skip_past(Mark::Title, 5)?;
+    cpc.tap_each(&[JoyFire, JoyFire, JoyFire], MENU_PAUSE)?;
+    assert_eq!(take_off(cpc, JoyUp)?.count_marks(Mark::Play), 1);
     Ok(())
 }
 
 #[test]
 fn the_mouse_moves_the_ship_a_pixel_a_step() -> Result<()> {
     let mut cpc = at_title()?;
-    tap(
-        &mut cpc,
+    cpc.tap_each(
         &[Key::Down, Key::Down, Key::Left, Key::Up, Key::Up],
+        MENU_PAUSE,
     )?;
     assert_eq!(text(&cpc, 68, 130, 8), "MOUSE   ");
     let mut cpc = take_off(cpc, Key::Space)?;
@@ -103,16 +103,16 @@ fn walls_are_deadly_and_a_first_timer_survives_half_a_minute() -> Result<()> {
     for key in [Key::JoyLeft, Key::JoyRight] {
         let mut cpc = start.clone();
         cpc.set_picture(false).hold(key).run_frames(50)?;
-        assert_eq!(count(&cpc, Mark::ShipLost), 0);
+        assert_eq!(cpc.count_marks(Mark::ShipLost), 0);
         cpc.run_frames(12)?;
-        assert_eq!(count(&cpc, Mark::ShipLost), 1);
+        assert_eq!(cpc.count_marks(Mark::ShipLost), 1);
     }
     // One who has found only the fire button, and one who has not.
     for (keys, lost) in [(&[Key::JoyFire][..], 0), (&[], 1)] {
         let mut cpc = start.clone();
         keys.iter().for_each(|&key| _ = cpc.hold(key));
         cpc.set_picture(false).run_frames(1500)?;
-        assert_eq!(count(&cpc, Mark::ShipLost), lost, "{keys:?}");
+        assert_eq!(cpc.count_marks(Mark::ShipLost), lost, "{keys:?}");
     }
     Ok(())
 }

@@ -31,15 +31,15 @@ fn the_title_is_the_same_on_every_machine_and_its_cube_spins() -> Result<()> {
 #[test]
 fn left_alone_it_tells_its_story_and_plays_a_demo_that_any_key_ends() -> Result<()> {
     let mut cpc = boot(Model::Cpc464)?;
-    skip_past(&mut cpc, Intro, 380)?;
+    cpc.skip_past(Intro, 380)?;
     assert_frame(&cpc, "intro");
-    skip_past(&mut cpc, Scores, 3)?;
+    cpc.skip_past(Scores, 3)?;
     assert_frame(&cpc, "scores");
-    skip_past(&mut cpc, Demo, 700)?;
+    cpc.skip_past(Demo, 700)?;
     let [score, ships, _] = panel(&cpc);
     assert!(score != "000000" && ships == "DEMO", "{score} {ships}");
-    tap(&mut cpc, &[Key::X])?;
-    skip_past(&mut cpc, Title, 0)?;
+    cpc.tap_each(&[Key::X], MENU_PAUSE)?;
+    cpc.skip_past(Title, 0)?;
     assert_stages(&cpc, &[Intro, Title, Scores, Ready, Demo, Title]);
     assert_eq!(cpc.late_frames(), 0);
     Ok(())
@@ -48,10 +48,10 @@ fn left_alone_it_tells_its_story_and_plays_a_demo_that_any_key_ends() -> Result<
 #[test]
 fn a_pad_alone_chooses_a_tune_or_silence_and_quits() -> Result<()> {
     let mut cpc = at_title()?;
-    tap(&mut cpc, &[Key::JoyDown; 3])?;
+    cpc.tap_each(&[Key::JoyDown; 3], MENU_PAUSE)?;
     let mut heard = Vec::new();
     for name in ["DEEP  ", "EMBERS", "OFF   "] {
-        tap(&mut cpc, &[Key::JoyFire])?;
+        cpc.tap_each(&[Key::JoyFire], MENU_PAUSE)?;
         assert_eq!(text(&cpc, 68, 139, 6), name);
         // Channel A's first note, if it sounds.
         let chip = cpc.psg_registers();
@@ -59,11 +59,11 @@ fn a_pad_alone_chooses_a_tune_or_silence_and_quits() -> Result<()> {
     }
     // E4 and D5, in hertz.
     assert_eq!(heard, [Some(328), Some(589), None]);
-    tap(&mut cpc, &[Key::JoyDown, Key::JoyDown, Key::JoyFire])?;
-    skip_past(&mut cpc, Scores, 3)?;
-    tap(&mut cpc, &[Key::JoyFire])?;
-    skip_past(&mut cpc, Title, 5)?;
-    tap(&mut cpc, &[Key::JoyDown, Key::JoyFire])?;
+    cpc.tap_each(&[Key::JoyDown, Key::JoyDown, Key::JoyFire], MENU_PAUSE)?;
+    cpc.skip_past(Scores, 3)?;
+    cpc.tap_each(&[Key::JoyFire], MENU_PAUSE)?;
+    cpc.skip_past(Title, 5)?;
+    cpc.tap_each(&[Key::JoyDown, Key::JoyFire], MENU_PAUSE)?;
     assert_eq!(cpc.exit_code(), Some(0));
     Ok(())
 }
@@ -73,18 +73,18 @@ fn esc_or_the_consoles_button_pauses_and_esc_again_gives_up() -> Result<()> {
     let mut cpc = take_off(at_title()?, Key::JoyFire)?;
     cpc.run_frames(120)?;
     for (pause, resume) in [(Key::Esc, Key::JoyFire), (Key::P, Key::P)] {
-        tap(&mut cpc, &[pause])?;
+        cpc.tap_each(&[pause], MENU_PAUSE)?;
         let frozen = cpc.screen().clone();
         cpc.run_frames(30)?;
         assert!(*cpc.screen() == frozen);
         assert_eq!(panel(&cpc)[1], "PAUSED");
-        tap(&mut cpc, &[resume])?;
+        cpc.tap_each(&[resume], MENU_PAUSE)?;
         cpc.run_frames(30)?;
         assert!(*cpc.screen() != frozen);
         assert_eq!(panel(&cpc)[1], "####");
     }
-    tap(&mut cpc, &[Key::Esc, Key::Esc])?;
-    skip_past(&mut cpc, Title, 0)?;
+    cpc.tap_each(&[Key::Esc, Key::Esc], MENU_PAUSE)?;
+    cpc.skip_past(Title, 0)?;
     assert_stages(&cpc, &[Intro, Title, Ready, Play, GameOver, Title]);
     assert_eq!(cpc.late_frames(), 0);
     Ok(())
@@ -103,10 +103,10 @@ fn the_tune_is_silent_in_a_pause_and_goes_on_from_where_it_was() -> Result<()> {
     let mut cpc = take_off(at_title()?, Key::JoyFire)?;
     let tune = listen(&mut cpc.set_picture(false).clone(), 400)?;
     cpc.run_frames(170)?;
-    tap(&mut cpc, &[Key::Esc])?;
+    cpc.tap_each(&[Key::Esc], MENU_PAUSE)?;
     cpc.run_frames(100)?;
     assert_eq!(cpc.psg_registers()[8..=10], [0; 3]);
-    tap(&mut cpc, &[Key::JoyFire])?;
+    cpc.tap_each(&[Key::JoyFire], MENU_PAUSE)?;
     let heard = listen(&mut cpc, 200)?;
     let place = tune.windows(heard.len()).position(|it| it == heard);
     assert!(matches!(place, Some(172..=182)), "{place:?}");
@@ -116,29 +116,32 @@ fn the_tune_is_silent_in_a_pause_and_goes_on_from_where_it_was() -> Result<()> {
 #[test]
 fn two_players_take_turns_each_with_their_own_score_ships_and_checkpoint() -> Result<()> {
     let mut cpc = at_title()?;
-    tap(&mut cpc, &[Key::JoyDown, Key::JoyRight, Key::JoyUp])?;
+    cpc.tap_each(&[Key::JoyDown, Key::JoyRight, Key::JoyUp], MENU_PAUSE)?;
     let mut cpc = take_off(cpc, Key::JoyFire)?;
     // The first player reaches a checkpoint, and from then on both fly into the wall.
-    skip_past(cpc.hold(Key::JoyFire), Checkpoint, 30)?;
+    cpc.hold(Key::JoyFire).skip_past(Checkpoint, 30)?;
     let score = panel(&cpc)[0].clone();
     assert_ne!(score, "000000");
     cpc.release(Key::JoyFire).hold(Key::JoyRight);
     for turn in 1..8 {
-        skip_past(&mut cpc, Ready, 3)?;
+        cpc.skip_past(Ready, 3)?;
         assert_eq!(text(&cpc, 40, 40, 8), format!("PLAYER {}", turn % 2 + 1));
         let own = if turn % 2 == 0 { &score } else { "000000" };
         assert_eq!(panel(&cpc)[..2], [own, &"#".repeat(4 - turn / 2)]);
-        skip_past(&mut cpc, Play, 10)?;
+        cpc.skip_past(Play, 10)?;
         // The checkpoint's beacon is the first thing that its player meets.
         assert_eq!(things(&cpc)[HAZARDS.start].is_some(), turn % 2 == 0);
         if turn == 6 {
-            skip_past(&mut cpc, NameEntry, 3)?;
-            tap(&mut cpc, &[Key::Return])?;
+            cpc.skip_past(NameEntry, 3)?;
+            cpc.tap_each(&[Key::Return], MENU_PAUSE)?;
         }
     }
-    skip_past(&mut cpc, GameOver, 3)?;
+    cpc.skip_past(GameOver, 3)?;
     assert_frame(&cpc, "game-over");
-    skip_past(&mut cpc, Title, 0)?;
-    assert_eq!((count(&cpc, ShipLost), count(&cpc, GameOver)), (8, 2));
+    cpc.skip_past(Title, 0)?;
+    assert_eq!(
+        (cpc.count_marks(ShipLost), cpc.count_marks(GameOver)),
+        (8, 2)
+    );
     Ok(())
 }

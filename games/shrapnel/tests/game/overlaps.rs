@@ -1,9 +1,11 @@
 //! No sprite's black corner hides another: the screen beside the pictures' files, through the replay.
+//! The test that plays it runs each frame here.
 
 use std::collections::HashSet;
 use std::io::Cursor;
+use std::sync::LazyLock;
 
-use rustrad_harness::{Model, Result, Script};
+use rustrad_harness::{Cpc, Object, Result};
 
 use crate::marks::Mark;
 use crate::support::*;
@@ -52,31 +54,56 @@ fn shapes() -> Vec<Shape> {
     shapes
 }
 
-#[test]
-fn sprites_that_overlap_are_masked_in_all_but_the_thickest_crowds() -> Result<()> {
-    let (shapes, mut cpc) = (shapes(), boot(Model::Cpc464)?);
-    cpc.play(&Script::load("replays/complete.txt")?);
-    cpc.set_picture(false);
-    // The pixels that solid rectangles would black out, and those that are black.
-    let (mut at_risk, mut lost, mut pictures, mut marred) = (0, 0, 0, 0);
-    while count(&cpc, Mark::Reward) == 0 {
-        cpc.run_frames(5)?;
+/// Counts, in every sixth picture, the pixels that solid rectangles would black out.
+#[derive(Default)]
+pub struct Overlaps {
+    /// The objects, the ring's top and the count of marks when the picture was listed.
+    listed: Option<(Vec<Option<Object>>, u8, usize)>,
+    at_risk: usize,
+    /// Those of `at_risk` that are black.
+    lost: usize,
+    pictures: usize,
+    marred: usize,
+}
+
+impl Overlaps {
+    /// Runs from the start of a frame to that of the next.
+    pub fn run_frame(&mut self, cpc: &mut Cpc) -> Result<()> {
         cpc.run_nops(TO_PLAYFIELD_END)?;
-        let (things, top, marks) = (things(&cpc), ring_top(&cpc)?, cpc.marks().len());
-        cpc.run_frames(1)?;
-        cpc.run_nops(TO_PLAYFIELD_END)?;
-        if cpc.marks().last().is_none_or(|mark| !is_in_flight(mark.id))
-            || cpc.marks().len() != marks
+        if let Some((things, top, marks)) = self.listed.take()
+            && cpc.marks().len() == marks
+            && cpc.marks().last().is_some_and(|mark| is_in_flight(mark.id))
         {
-            continue;
+            self.count(cpc, &things, top);
         }
+        if cpc.frames() % 6 == 5 {
+            self.listed = Some((things(cpc).into(), ring_top(cpc)?, cpc.marks().len()));
+        }
+        cpc.run_frames(1)
+    }
+
+    #[track_caller]
+    pub fn assert_masked_in_all_but_the_thickest_crowds(&self) {
+        let Self {
+            at_risk,
+            lost,
+            pictures,
+            marred,
+            ..
+        } = *self;
+        println!("{lost} of {at_risk} pixels, in {marred} of {pictures} pictures");
+        assert!(at_risk > 5000 && lost * 7 < at_risk && marred * 20 < pictures);
+    }
+
+    fn count(&mut self, cpc: &Cpc, things: &[Option<Object>], top: u8) {
+        static SHAPES: LazyLock<Vec<Shape>> = LazyLock::new(shapes);
         let (mut lit, mut covered) = (HashSet::new(), HashSet::new());
         for thing in things[GUARDIAN..]
             .iter()
             .flatten()
             .filter(|it| !it.is_hidden)
         {
-            let ((width, height), pixels) = &shapes[thing.frame as usize];
+            let ((width, height), pixels) = &SHAPES[thing.frame as usize];
             let place = |(x, y): (i16, i16)| ((thing.x & !1) + x, thing.y + y);
             let all = (0..*height).flat_map(|y| (0..*width).map(move |x| place((x, y))));
             covered.extend(all.filter(|pixel| lit.contains(pixel)));
@@ -94,12 +121,11 @@ fn sprites_that_overlap_are_masked_in_all_but_the_thickest_crowds() -> Result<()
         covered.retain(|&(x, y)| (1..HEIGHT as i16 - 1).contains(&y) && !is_under_lid(x, y));
         let is_black = |&&(x, y): &&(i16, i16)| pen(cpc.ram(), top, x as usize, y as usize) == 0;
         let black = covered.iter().filter(is_black).count();
-        (at_risk, lost) = (at_risk + covered.len(), lost + black);
-        (pictures, marred) = (pictures + 1, marred + usize::from(black != 0));
+        self.at_risk += covered.len();
+        self.lost += black;
+        self.pictures += 1;
+        self.marred += usize::from(black != 0);
     }
-    println!("{lost} of {at_risk} pixels, in {marred} of {pictures} pictures");
-    assert!(at_risk > 5000 && lost * 7 < at_risk && marred * 20 < pictures);
-    Ok(())
 }
 
 fn is_in_flight(mark: u8) -> bool {

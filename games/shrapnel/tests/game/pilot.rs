@@ -4,7 +4,8 @@
 //! It holds fire, and picks the move that looks best if everything flies straight on. When it loses
 //! a ship it goes back a little, and flies at random for that stretch.
 
-use rustrad_harness::{Change, Config, Cpc, Key, Model, Result, Script};
+use fastrand::Rng;
+use rustrad_harness::{Change, Config, Cpc, Key, Model, Object, Result, Script};
 
 use crate::marks::Mark;
 use crate::support::*;
@@ -13,10 +14,10 @@ const STEP_FRAMES: u64 = 4;
 /// When to leave the intro, the title and the first level's name: late enough for any disc drive.
 const OPENING: [u64; 3] = [330, 430, 520];
 /// Places in `art::FRAMES`.
-const SPIKES: std::ops::Range<i16> = 46..52;
-const RIGHT_SPIKES: std::ops::Range<i16> = 49..52;
-const HARMLESS: std::ops::Range<i16> = 54..61;
-const PRIZES: std::ops::Range<i16> = 61..67;
+const SPIKES: std::ops::Range<u16> = 46..52;
+const RIGHT_SPIKES: std::ops::Range<u16> = 49..52;
+const HARMLESS: std::ops::Range<u16> = 54..61;
+const PRIZES: std::ops::Range<u16> = 61..67;
 
 /// Across and down: -1, 0 or 1.
 pub type Move = (i16, i16);
@@ -36,7 +37,7 @@ pub struct Pilot {
 impl Pilot {
     /// For a level that has just begun.
     pub fn new(cpc: &Cpc) -> Pilot {
-        let name = ["violet", "ruins", "ice", "furnace"][count(cpc, Mark::LevelComplete)];
+        let name = ["violet", "ruins", "ice", "furnace"][cpc.count_marks(Mark::LevelComplete)];
         let map = std::fs::read_to_string(format!("assets/{name}.tmx")).unwrap();
         let (_, data) = map.split_once("\"csv\">").unwrap();
         let cells: Vec<&str> = data.split('<').next().unwrap().split(',').collect();
@@ -63,7 +64,7 @@ impl Pilot {
     pub fn fly(
         &self,
         cpc: &mut Cpc,
-        before: &mut [Option<Thing>],
+        before: &mut [Option<Object>],
         whim: Option<Move>,
     ) -> Result<Move> {
         let now = things(cpc);
@@ -80,8 +81,8 @@ impl Pilot {
     fn cost(
         &self,
         frame: u64,
-        before: &[Option<Thing>],
-        now: &[Option<Thing>],
+        before: &[Option<Object>],
+        now: &[Option<Object>],
         (dx, dy): Move,
     ) -> i32 {
         let ship = now[SHIP].unwrap();
@@ -95,7 +96,7 @@ impl Pilot {
             let mut danger = i32::from(x < left + 1 || x + 10 > right);
             for (slot, it) in others.clone().filter(|(_, it)| !PRIZES.contains(&it.frame)) {
                 let was = before[slot].filter(|was| (was.y - it.y).abs() < 24);
-                let was = was.unwrap_or(Thing { y: it.y - 6, ..it });
+                let was = was.unwrap_or(Object { y: it.y - 6, ..it });
                 let ahead = |now: i16, was: i16| now + (now - was) * time / STEP_FRAMES as i16;
                 let (width, height) = match slot {
                     GUARDIAN => (24, 32),
@@ -111,8 +112,8 @@ impl Pilot {
             }
             cost += danger * 20_000 / i32::from(time);
         }
-        let is_quarry = |(slot, it): &(usize, Thing)| *slot < FOES.end && it.y < ship.y + 8;
-        let rank = |(slot, it): &(usize, Thing)| {
+        let is_quarry = |(slot, it): &(usize, Object)| *slot < FOES.end && it.y < ship.y + 8;
+        let rank = |(slot, it): &(usize, Object)| {
             (
                 PRIZES.contains(&it.frame),
                 *slot != GUARDIAN && it.y < ship.y - 40,
@@ -132,11 +133,11 @@ impl Pilot {
 
 /// Flies to the level's end with no ship lost, and gives each step's frame and move.
 fn win_level(cpc: &mut Cpc) -> Result<Vec<(u64, Move)>> {
-    let ends = |cpc: &Cpc| count(cpc, Mark::LevelComplete) + count(cpc, Mark::Reward);
+    let ends = |cpc: &Cpc| cpc.count_marks(Mark::LevelComplete) + cpc.count_marks(Mark::Reward);
     let (pilot, level) = (Pilot::new(cpc), ends(cpc));
     // The machine before each step, and the move made in it.
     let mut steps: Vec<(Cpc, Move)> = Vec::new();
-    let (mut random, mut before) = (Random(2), things(cpc));
+    let (mut random, mut before) = (Rng::with_seed(2), things(cpc));
     let (mut dodging_until, mut tries, mut whim, mut deaths) = (0, 0, None, Vec::new());
     while ends(cpc) == level {
         if things(cpc)[SHIP].is_none() {
@@ -145,20 +146,20 @@ fn win_level(cpc: &mut Cpc) -> Result<Vec<(u64, Move)>> {
         }
         if steps.len() >= dodging_until {
             whim = None;
-        } else if random.below(3) == 0 {
-            let mut way = || random.below(3) as i16 - 1;
-            whim = Some((way(), way())).filter(|_| random.below(3) != 0);
+        } else if random.usize(..3) == 0 {
+            let mut way = || random.i16(-1..=1);
+            whim = Some((way(), way())).filter(|_| random.usize(..3) != 0);
         }
         let saved = cpc.clone();
         steps.push((saved, pilot.fly(cpc, &mut before, whim)?));
-        if count(cpc, Mark::ShipLost) != 0 {
+        if cpc.count_marks(Mark::ShipLost) != 0 {
             if steps.len() > dodging_until + 8 {
                 deaths.push(steps.len() * STEP_FRAMES as usize / 50);
                 tries = 0;
             }
             tries += 1;
             dodging_until = dodging_until.max(steps.len());
-            steps.truncate(steps.len() - 2 - random.below(6 + tries).min(steps.len() - 3));
+            steps.truncate(steps.len() - 2 - random.usize(..6 + tries).min(steps.len() - 3));
             *cpc = steps.pop().unwrap().0;
             before = things(cpc);
         }
@@ -187,7 +188,7 @@ fn find_a_replay_that_wins() -> Result<()> {
     loop {
         // Play starts a fixed time after this press, however long the level took to load.
         script.push(cpc.frames(), Change::Press(Key::JoyFire));
-        skip_past(cpc.hold(Key::JoyFire), Mark::Play, 0)?;
+        cpc.hold(Key::JoyFire).skip_past(Mark::Play, 0)?;
         let mut held = (0, 0);
         let steps = win_level(cpc.set_picture(false))?;
         for (frame, chosen) in steps.into_iter().chain([(cpc.frames(), (0, 0))]) {
@@ -200,10 +201,10 @@ fn find_a_replay_that_wins() -> Result<()> {
             held = chosen;
         }
         script.push(cpc.frames(), Change::Release(Key::JoyFire));
-        if count(&cpc, Mark::Reward) != 0 {
+        if cpc.count_marks(Mark::Reward) != 0 {
             break;
         }
-        skip_past(cpc.release(Key::JoyFire), Mark::Ready, 60)?;
+        cpc.release(Key::JoyFire).skip_past(Mark::Ready, 60)?;
     }
     let text =
         format!("# Wins the game with no ship lost. Found by tests/game/pilot.rs.\n{script}");

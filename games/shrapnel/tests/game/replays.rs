@@ -2,7 +2,8 @@
 
 use rustrad_harness::{Cpc, Gif, Model, Result, Script};
 
-use crate::marks::Mark::*;
+use crate::marks::Mark::{self, *};
+use crate::overlaps::Overlaps;
 use crate::support::*;
 
 fn replay(model: Model) -> Result<Cpc> {
@@ -17,27 +18,43 @@ fn skip(cpc: &mut Cpc, frames: u64) -> Result<()> {
     cpc.set_picture(true).run_frames(3)
 }
 
+/// Runs to `frames` after the mark's next coming, drawing only the last few.
+fn watch_past(cpc: &mut Cpc, overlaps: &mut Overlaps, mark: Mark, frames: u64) -> Result<()> {
+    let (before, limit) = (cpc.count_marks(mark), cpc.frames() + 15_000);
+    cpc.set_picture(false);
+    while cpc.count_marks(mark) == before {
+        assert!(cpc.frames() < limit, "{mark:?} never came");
+        overlaps.run_frame(cpc)?;
+    }
+    for left in (0..frames).rev() {
+        if left == 2 {
+            cpc.set_picture(true);
+        }
+        overlaps.run_frame(cpc)?;
+    }
+    Ok(())
+}
+
 #[test]
-fn the_game_can_be_won_with_no_ship_lost_and_no_late_frame() -> Result<()> {
-    let mut cpc = replay(Model::Cpc464)?;
+fn the_game_can_be_won_with_no_ship_lost_no_late_frame_and_few_overlaps() -> Result<()> {
+    let (mut cpc, mut overlaps) = (replay(Model::Cpc464)?, Overlaps::default());
     let mut stages = vec![Intro, Title];
     let mut frames = Vec::new();
     for level in 1..=4 {
-        skip_past(&mut cpc, Play, 0)?;
-        skip(&mut cpc, 2700)?;
+        watch_past(&mut cpc, &mut overlaps, Play, 2700)?;
         frames.push((format!("level-{level}"), cpc.clone()));
-        skip_past(&mut cpc, Guardian, 0)?;
-        skip(&mut cpc, 130)?;
+        watch_past(&mut cpc, &mut overlaps, Guardian, 130)?;
         frames.push((format!("guardian-{level}"), cpc.clone()));
         stages.extend([Ready, Play, Checkpoint, Checkpoint, Checkpoint, Guardian]);
         stages.push(if level < 4 { LevelComplete } else { Reward });
     }
-    skip_past(&mut cpc, Reward, 10)?;
+    watch_past(&mut cpc, &mut overlaps, Reward, 10)?;
+    overlaps.assert_masked_in_all_but_the_thickest_crowds();
     assert_stages(&cpc, &stages);
     assert_eq!(cpc.late_frames(), 0);
     let (main, interrupt) = cpc.deepest_stacks();
     assert!(u32::from(main + interrupt) <= GAME.size().stack);
-    assert!(count(&cpc, PrizeTaken) > 0);
+    assert!(cpc.count_marks(PrizeTaken) > 0);
     assert_eq!(text(&cpc, 36, 112, 9), "DAYLIGHT!");
     assert_eq!(cpc.warnings(), []);
     for (name, cpc) in frames {
@@ -51,7 +68,7 @@ fn the_game_can_be_won_with_no_ship_lost_and_no_late_frame() -> Result<()> {
 #[test]
 fn the_replay_holds_on_a_6128() -> Result<()> {
     let mut cpc = replay(Model::Cpc6128)?;
-    skip_past(&mut cpc, Play, 0)?;
+    cpc.skip_past(Play, 0)?;
     skip(&mut cpc, 2700)?;
     assert_frame(&cpc, "level-1");
     Ok(())
@@ -59,9 +76,9 @@ fn the_replay_holds_on_a_6128() -> Result<()> {
 
 /// The machine a little before the level's most crowded moment.
 fn busiest_scene(cpc: &mut Cpc) -> Result<Cpc> {
-    skip_past(cpc, Play, 0)?;
-    let (guardians, mut recent, mut best) = (count(cpc, Guardian), Vec::new(), None);
-    while count(cpc, Guardian) == guardians {
+    cpc.skip_past(Play, 0)?;
+    let (guardians, mut recent, mut best) = (cpc.count_marks(Guardian), Vec::new(), None);
+    while cpc.count_marks(Guardian) == guardians {
         let all = things(cpc);
         let foes = all[FOES.start..HAZARDS.end].iter().flatten();
         recent.push((cpc.clone(), foes.filter(|it| it.y > 0).count()));
@@ -90,7 +107,7 @@ fn record_the_pictures() -> Result<()> {
         }
         Ok(cpc)
     };
-    skip_past(&mut cpc, Title, 0)?;
+    cpc.skip_past(Title, 0)?;
     film(cpc.clone(), 3, 32)?;
     for level in 1..=4 {
         let scene = busiest_scene(&mut cpc)?;

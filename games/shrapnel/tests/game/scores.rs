@@ -1,5 +1,6 @@
 //! Entering a name, and keeping the table on disc.
 
+use fastrand::Rng;
 use rustrad_harness::{Cpc, Drive, Key, Model, Result};
 use rustrad_media::{Disc, FileName};
 
@@ -26,8 +27,9 @@ fn with_disc(drive: Drive, disc: Disc) -> Result<Cpc> {
 fn to_name_entry(title: Cpc) -> Result<(Cpc, String)> {
     let mut cpc = take_off(title, Key::JoyFire)?;
     cpc.set_picture(false).hold(Key::JoyFire).run_frames(1000)?;
-    tap(cpc.release(Key::JoyFire), &[Key::Esc, Key::Esc])?;
-    skip_past(&mut cpc, NameEntry, 3)?;
+    cpc.release(Key::JoyFire)
+        .tap_each(&[Key::Esc, Key::Esc], MENU_PAUSE)?;
+    cpc.skip_past(NameEntry, 3)?;
     let score = panel(&cpc)[0].clone();
     Ok((cpc, score))
 }
@@ -37,18 +39,18 @@ fn line(cpc: &Cpc, nth: usize) -> String {
 }
 
 fn open_table(cpc: &mut Cpc) -> Result<()> {
-    tap(cpc, &[Key::Up, Key::Up, Key::Space])?;
-    skip_past(cpc, Scores, 3)
+    cpc.tap_each(&[Key::Up, Key::Up, Key::Space], MENU_PAUSE)?;
+    cpc.skip_past(Scores, 3)
 }
 
 #[test]
 fn a_typed_name_is_saved_on_the_games_disc_and_is_there_next_time() -> Result<()> {
     let title = with_disc(Drive::B, disc(&[("SHRAPNEL.BIN", b"game")]))?;
     let (mut cpc, score) = to_name_entry(title)?;
-    tap(&mut cpc, &[Key::A, Key::D, Key::X, Key::Del, Key::A])?;
+    cpc.tap_each(&[Key::A, Key::D, Key::X, Key::Del, Key::A], MENU_PAUSE)?;
     assert_frame(&cpc, "name-entry");
-    tap(&mut cpc, &[Key::Return])?;
-    skip_past(&mut cpc, Scores, 3)?;
+    cpc.tap_each(&[Key::Return], MENU_PAUSE)?;
+    cpc.skip_past(Scores, 3)?;
     assert_eq!(line(&cpc, 7), format!("ADA     {score}"));
 
     let mut cpc = with_disc(Drive::A, cpc.eject_disc(Drive::B).unwrap())?;
@@ -65,12 +67,12 @@ fn a_pad_alone_enters_a_name_and_a_disc_that_is_not_ours_or_is_protected_stays_a
         let before = disc(&[(name, b"game")]);
         let (mut cpc, score) = to_name_entry(with_disc(Drive::A, before.clone())?)?;
         cpc.protect_disc(Drive::A, is_protected);
-        tap(
-            &mut cpc,
+        cpc.tap_each(
             &[Key::JoyUp, Key::JoyFire, Key::JoyUp, Key::JoyUp],
+            MENU_PAUSE,
         )?;
-        tap(&mut cpc, &[Key::JoyFire; 5])?;
-        skip_past(&mut cpc, Scores, 3)?;
+        cpc.tap_each(&[Key::JoyFire; 5], MENU_PAUSE)?;
+        cpc.skip_past(Scores, 3)?;
         assert_eq!(line(&cpc, 7), format!("AB      {score}"));
         assert!(cpc.disc(Drive::A).unwrap().to_bytes() == before.to_bytes());
     }
@@ -79,8 +81,8 @@ fn a_pad_alone_enters_a_name_and_a_disc_that_is_not_ours_or_is_protected_stays_a
 
 #[test]
 fn a_file_of_noise_gives_a_table_in_order() -> Result<()> {
-    let mut random = Random(3);
-    let noise: Vec<u8> = (0..300).map(|_| random.below(256) as u8).collect();
+    let mut random = Rng::with_seed(3);
+    let noise: Vec<u8> = (0..300).map(|_| random.u8(..)).collect();
     let mut cpc = with_disc(Drive::A, disc(&[("SHRAPNEL.BIN", b"game"), (FILE, &noise)]))?;
     open_table(&mut cpc)?;
     let tens = noise

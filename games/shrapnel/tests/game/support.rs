@@ -3,16 +3,22 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use rustrad_harness::{Config, Cpc, Key, Model, Picture, Program, Result, build_package};
+use rustrad_harness::{
+    Config, Cpc, Key, Model, Object, ObjectTable, Picture, Program, Result, build_package,
+};
 
 use crate::marks::Mark;
 
-/// The slots of each class of object.
-pub const GUARDIAN: usize = 3;
-pub const FOES: Range<usize> = 4..14;
-pub const HAZARDS: Range<usize> = 14..22;
-pub const BULLETS: Range<usize> = 22..25;
-pub const SHIP: usize = 25;
+const TABLE: ObjectTable = ObjectTable::declared_in(include_str!("../../src/cave.rs"));
+pub const GUARDIAN: usize = TABLE.slots("Keeper").start;
+pub const FOES: Range<usize> = TABLE.slots("Foes");
+pub const HAZARDS: Range<usize> = TABLE.slots("Hazards");
+pub const BULLETS: Range<usize> = TABLE.slots("Bullets");
+pub const SHIP: usize = TABLE.slots("Hero").start;
+const SLOTS: usize = TABLE.slot_count();
+
+/// The frames that a menu needs between taps.
+pub const MENU_PAUSE: u64 = 1;
 
 /// Where the playfield is on the monitor, whose pixels are a quarter as wide.
 pub const LEFT: usize = 128;
@@ -25,42 +31,21 @@ pub const TO_PLAYFIELD_END: u64 = (72 + 184) * 64;
 
 pub static GAME: LazyLock<Program> = LazyLock::new(|| build_package(".").unwrap());
 
+impl From<Mark> for u8 {
+    fn from(mark: Mark) -> Self {
+        mark as Self
+    }
+}
+
 pub fn boot(config: impl Into<Config>) -> Result<Cpc> {
     Cpc::boot(&GAME, config)
 }
 
-pub fn count(cpc: &Cpc, mark: Mark) -> usize {
-    let marks = cpc.marks().iter();
-    marks.filter(|made| made.id == mark as u8).count()
-}
-
-/// Runs to some frames after the mark's next coming, drawing only those.
-pub fn skip_past(cpc: &mut Cpc, mark: Mark, frames: u64) -> Result<()> {
-    let before = count(cpc, mark);
-    cpc.set_picture(false);
-    for _ in 0..15_000 {
-        cpc.run_frames(1)?;
-        if count(cpc, mark) > before {
-            return cpc.set_picture(true).run_frames(frames);
-        }
-    }
-    panic!("{mark:?} never came");
-}
-
-/// Taps each key, slowly enough for a menu.
-pub fn tap(cpc: &mut Cpc, keys: &[Key]) -> Result<()> {
-    for &key in keys {
-        cpc.hold(key).run_frames(3)?;
-        cpc.release(key).run_frames(4)?;
-    }
-    Ok(())
-}
-
 /// Cuts the intro short.
 pub fn to_title(mut cpc: Cpc) -> Result<Cpc> {
-    skip_past(&mut cpc, Mark::Intro, 3)?;
-    tap(&mut cpc, &[Key::JoyFire])?;
-    skip_past(&mut cpc, Mark::Title, 5)?;
+    cpc.skip_past(Mark::Intro, 3)?;
+    cpc.tap_each(&[Key::JoyFire], MENU_PAUSE)?;
+    cpc.skip_past(Mark::Title, 5)?;
     Ok(cpc)
 }
 
@@ -70,10 +55,10 @@ pub fn at_title() -> Result<Cpc> {
 
 /// From START on the title, until the ship has just begun to fly.
 pub fn take_off(mut cpc: Cpc, fire: Key) -> Result<Cpc> {
-    tap(&mut cpc, &[fire])?;
-    skip_past(&mut cpc, Mark::Ready, 3)?;
-    tap(&mut cpc, &[fire])?;
-    skip_past(&mut cpc, Mark::Play, 0)?;
+    cpc.tap_each(&[fire], MENU_PAUSE)?;
+    cpc.skip_past(Mark::Ready, 3)?;
+    cpc.tap_each(&[fire], MENU_PAUSE)?;
+    cpc.skip_past(Mark::Play, 0)?;
     Ok(cpc)
 }
 
@@ -87,40 +72,18 @@ pub fn assert_stages(cpc: &Cpc, expected: &[Mark]) {
     assert_eq!(stages, expected);
 }
 
-/// With `NEW_FRAMES` set, the stored picture is replaced, to be looked at.
 #[track_caller]
 pub fn assert_frame(cpc: &Cpc, name: &str) {
-    let path = format!("tests/frames/{name}.png");
-    if std::env::var_os("NEW_FRAMES").is_some() {
-        cpc.screen().save_png(&path).unwrap();
+    cpc.assert_screen(format!("tests/frames/{name}.png"));
+}
+
+/// The object in each slot. Its `y` is negative above the playfield.
+pub fn things(cpc: &Cpc) -> [Option<Object>; SLOTS] {
+    let mut all = cpc.objects(0..SLOTS).unwrap();
+    for thing in all.iter_mut().flatten().filter(|it| it.y >= 224) {
+        thing.y -= 256;
     }
-    cpc.assert_screen(path);
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Thing {
-    pub x: i16,
-    /// Negative above the playfield.
-    pub y: i16,
-    pub frame: i16,
-    pub is_hidden: bool,
-}
-
-/// The object in each slot.
-pub fn things(cpc: &Cpc) -> [Option<Thing>; SHIP + 1] {
-    const HIDDEN: i16 = 0x04;
-    const LIVE: i16 = 0x80;
-    let records: [[i16; 8]; SHIP + 1] = cpc.read("OBJECTS").unwrap();
-    records.map(|[x, y, frame, flags, ..]| {
-        let y = if y >= 224 { y - 256 } else { y };
-        let is_hidden = flags & HIDDEN != 0;
-        (flags & LIVE != 0).then_some(Thing {
-            x,
-            y,
-            frame,
-            is_hidden,
-        })
-    })
+    all.try_into().unwrap()
 }
 
 pub fn ship(cpc: &Cpc) -> (i16, i16) {
@@ -162,16 +125,4 @@ pub fn text(cpc: &Cpc, left: usize, top: usize, length: usize) -> String {
 /// The panel's three windows. A ship is `#`.
 pub fn panel(cpc: &Cpc) -> [String; 3] {
     [4, 46, 88].map(|left| text(cpc, left, 196, 6).trim().to_owned())
-}
-
-/// A seeded xorshift generator.
-pub struct Random(pub u32);
-
-impl Random {
-    pub fn below(&mut self, limit: usize) -> usize {
-        self.0 ^= self.0 << 13;
-        self.0 ^= self.0 >> 17;
-        self.0 ^= self.0 << 5;
-        self.0 as usize % limit
-    }
 }

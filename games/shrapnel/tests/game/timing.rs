@@ -1,6 +1,6 @@
 //! Full speed under the heaviest load: a ship that cannot be wrecked, flying through every level.
 
-use rustrad_harness::{Config, Cpc, CrtcType, Key, Model, Result};
+use rustrad_harness::{Config, Cpc, CrtcType, Key, Model, Object, Result};
 
 use crate::marks::Mark;
 use crate::pilot::Pilot;
@@ -18,7 +18,7 @@ fn is_next_frame_whole(cpc: &mut Cpc) -> Result<bool> {
     }))
 }
 
-fn on_screen(things: &[Option<Thing>]) -> usize {
+fn on_screen(things: &[Option<Object>]) -> usize {
     things.iter().flatten().filter(|it| it.y >= 0).count()
 }
 
@@ -47,6 +47,18 @@ fn count_full_frames(start: &Cpc) -> Result<usize> {
     Ok(full_frames)
 }
 
+/// The whims of the one flight that docs/shrapnel.md vouches for. Some others have a late frame.
+struct Whims(u32);
+
+impl Whims {
+    fn below(&mut self, limit: u32) -> i16 {
+        self.0 ^= self.0 << 13;
+        self.0 ^= self.0 >> 17;
+        self.0 ^= self.0 << 5;
+        (self.0 % limit) as i16
+    }
+}
+
 #[test]
 fn no_frame_is_late_and_no_crowd_flickers() -> Result<()> {
     const RET: u8 = 0xC9;
@@ -55,12 +67,12 @@ fn no_frame_is_late_and_no_crowd_flickers() -> Result<()> {
         .strict(false);
     let mut cpc = take_off(to_title(boot(config)?)?, Key::JoyFire)?;
     cpc.write("Ship>::wreck", RET)?;
-    let (mut random, mut full_frames, mut torn, mut late) = (Random(7), 0, vec![], vec![]);
+    let (mut whims, mut full_frames, mut torn, mut late) = (Whims(7), 0, vec![], vec![]);
     for level in 0..4 {
         let (pilot, start) = (Pilot::new(&cpc), cpc.frames());
         let (mut before, mut whim) = (things(&cpc), None);
         cpc.hold(Key::JoyFire);
-        while count(&cpc, Mark::LevelComplete) == level && things(&cpc)[SHIP].is_some() {
+        while cpc.count_marks(Mark::LevelComplete) == level && things(&cpc)[SHIP].is_some() {
             if cpc.frames() > start + 4700 {
                 // Guardians must be aimed at in the end.
                 whim = None;
@@ -69,8 +81,8 @@ fn no_frame_is_late_and_no_crowd_flickers() -> Result<()> {
                 let (x, y) = ship(&cpc);
                 let goal = pilot.gap(cpc.frames(), y - 40).0 + 2;
                 whim = Some((((goal - x) / 3).signum(), 0));
-            } else if random.below(6) == 0 {
-                let mut way = || random.below(3) as i16 - 1;
+            } else if whims.below(6) == 0 {
+                let mut way = || whims.below(3) - 1;
                 whim = Some((way(), way()));
             }
             let late_before = cpc.late_frames();
@@ -94,7 +106,7 @@ fn no_frame_is_late_and_no_crowd_flickers() -> Result<()> {
             }
         }
         if level < 3 {
-            skip_past(cpc.release(Key::JoyFire), Mark::Play, 0)?;
+            cpc.release(Key::JoyFire).skip_past(Mark::Play, 0)?;
         }
     }
     assert_eq!(
@@ -103,6 +115,6 @@ fn no_frame_is_late_and_no_crowd_flickers() -> Result<()> {
         "by level and frame; {full_frames} full"
     );
     assert!(full_frames > 0, "ten foes and three bullets never came");
-    assert!(count(&cpc, Mark::MineBurst) > 0);
+    assert!(cpc.count_marks(Mark::MineBurst) > 0);
     Ok(())
 }

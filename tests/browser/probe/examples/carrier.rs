@@ -13,20 +13,11 @@ const BYTES: usize = 12_000;
 #[derive(Contents)]
 struct Load<'a>(&'a [u8]);
 
-/// Bytes that cannot be compressed.
-const fn noise(seed: u32) -> [u8; BYTES] {
-    let (mut bytes, mut state, mut index) = ([0; BYTES], seed, 0);
-    while index < BYTES {
-        state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-        bytes[index] = (state >> 24) as u8;
-        index += 1;
-    }
-    bytes
-}
+include!("../../../programs/src/noise.rs");
 
 macro_rules! loads {
     ($($name:ident $seed:literal)*) => {
-        [$(pack!($name: Load = Load(&const { noise($seed) }))),*]
+        [$(pack!($name: Load = Load(&const { noise::<BYTES>($seed) }))),*]
     };
 }
 

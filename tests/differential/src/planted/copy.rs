@@ -36,7 +36,9 @@ impl PlantedCopy {
 
     pub fn unit_tests(&self, fault: &str) -> Command {
         let mut cargo = self.cargo(UNIT_TESTS);
-        cargo.env("PLANTED_FAULT", fault).env_remove("BLESS");
+        cargo
+            .env("PLANTED_FAULT", fault)
+            .env_remove("RUSTRAD_RECORD");
         cargo
     }
 

@@ -19,23 +19,21 @@ struct Level<'a> {
     bytes: &'a [u8],
 }
 
-/// Starts with `seed`, and does not pack.
-const fn noise(seed: u8) -> [u8; 16_000] {
-    let (mut bytes, mut state, mut index) = ([seed; 16_000], seed as u32, 1);
-    while index < bytes.len() {
-        state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-        bytes[index] = (state >> 24) as u8;
-        index += 1;
-    }
+include!("../noise.rs");
+
+/// Starts with `number`, and does not pack.
+const fn level(number: u8) -> [u8; 16_000] {
+    let mut bytes = noise(number as u16);
+    bytes[0] = number;
     bytes
 }
 
 static LEVELS: [Pack<Level>; 5] = [
-    pack!(one: Level = Level { bytes: &const { noise(1) } }),
-    pack!(two: Level = Level { bytes: &const { noise(2) } }),
-    pack!(three: Level = Level { bytes: &const { noise(3) } }),
-    pack!(four: Level = Level { bytes: &const { noise(4) } }),
-    pack!(five: Level = Level { bytes: &const { noise(5) } }),
+    pack!(one: Level = Level { bytes: &const { level(1) } }),
+    pack!(two: Level = Level { bytes: &const { level(2) } }),
+    pack!(three: Level = Level { bytes: &const { level(3) } }),
+    pack!(four: Level = Level { bytes: &const { level(4) } }),
+    pack!(five: Level = Level { bytes: &const { level(5) } }),
 ];
 
 #[rustrad::entry]

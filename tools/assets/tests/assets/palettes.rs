@@ -142,12 +142,9 @@ fn a_strip_has_a_pen_for_each_swatch_however_it_was_saved() {
 
 #[test]
 fn readings_with_and_without_a_key_agree() {
-    let mut seed = 7_u32;
+    let mut random = fastrand::Rng::with_seed(7);
     for _ in 0..200 {
-        let pixels = [(); 6].map(|()| {
-            seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-            [RED, BLUE, 0, 0xFF_00FF][(seed >> 30) as usize]
-        });
+        let pixels = [(); 6].map(|()| random.choice([RED, BLUE, 0, 0xFF_00FF]).unwrap());
         let plain = picture(&rgba_file(3, &pixels));
         let keyed = plain.clone().with_clear_colour([255, 0, 255]);
         for mode in [Mode::Zero, Mode::One] {

@@ -148,11 +148,8 @@ mod tests {
 
     #[test]
     fn dominance_agrees_with_its_definition_on_random_graphs() {
-        let mut state = 1u32;
-        let mut below = |limit: usize| {
-            state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-            (state >> 16) as usize % limit
-        };
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut below = |limit: usize| random.usize(..limit);
         for _ in 0..300 {
             let count = 2 + below(9);
             let successors: Vec<Vec<usize>> = (0..count)

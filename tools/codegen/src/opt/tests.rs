@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use fastrand::Rng;
+
 use super::clean::fingerprint;
-use super::testing::{Outcome, Random, generate, interpret};
+use super::testing::{Draw, Outcome, generate, interpret};
 use super::{FINISHING, IMPROVING, PLACING, PREPARING, SHARING, run};
 use crate::Goal;
 use crate::ir::*;
@@ -58,7 +60,7 @@ fn every_pass_keeps_the_meaning_of_random_programs() {
     let count = std::env::var("OPT_SEEDS").map_or(300, |count| count.parse().unwrap());
     let mut reached = BTreeSet::new();
     for seed in 0..count {
-        let mut random = Random::new(seed);
+        let mut random = Rng::with_seed(seed);
         let mut module = generate(&mut random);
         let inputs = [(); 4].map(|()| [1, 2, 4].map(|width| random.number(width)));
         let expected =

@@ -1,7 +1,7 @@
 //! Calls one routine, and holds every call to the routine's header.
 
 use crate::header::Header;
-use crate::random::Random;
+use fastrand::Rng;
 use iz80::{Cpu, Machine, Reg8, Reg16};
 use rustrad_z80::assemble_at;
 use rustrad_z80::isa::{Cost, Instruction, Plain};
@@ -51,7 +51,7 @@ pub struct Routine {
     header: Header,
     cpu: Cpu,
     memory: Memory,
-    random: Random,
+    random: Rng,
     /// By address, with the code that the routine uses.
     costs: Vec<Option<Cost>>,
     size: usize,
@@ -119,7 +119,7 @@ impl Routine {
                 lent: Vec::new(),
             },
             header,
-            random: Random::new(),
+            random: Rng::with_seed(1),
             costs,
             size: usize::from(flat.symbols["own_end"] - CODE),
             timed: true,
@@ -148,7 +148,7 @@ impl Routine {
     pub fn call(&mut self, inputs: &[i64]) -> Vec<u32> {
         let registers = self.cpu.registers();
         for register in REGISTERS.into_iter().chain([Reg8::F]) {
-            registers.set8(register, (self.random.bits() >> 24) as u8);
+            registers.set8(register, self.random.u8(..));
         }
         assert_eq!(inputs.len(), self.header.inputs.len());
         for (value, input) in self.header.inputs.iter().zip(inputs) {

@@ -1,14 +1,16 @@
 //! The routines on blocks of memory.
 
+use fastrand::Rng;
+
 use crate::machine::Routine;
-use crate::random::Random;
+use crate::random::Values;
 
 const FIRST: u16 = 0x4000;
 const SECOND: u16 = 0x8000;
 
 /// Runs `case` with every short length and some long ones, at several offsets from a page.
-fn lengths(name: &'static str, case: impl Fn(&mut Routine, &mut Random, usize, u16)) {
-    let mut random = Random::new();
+fn lengths(name: &'static str, case: impl Fn(&mut Routine, &mut Rng, usize, u16)) {
+    let mut random = Rng::with_seed(1);
     Routine::test(name, |routine| {
         for length in (0..=272).chain([511, 512, 2040, 2047, 2048, 2049, 4096, 5000]) {
             routine.timed = length == 256;
@@ -19,7 +21,7 @@ fn lengths(name: &'static str, case: impl Fn(&mut Routine, &mut Random, usize, u
     });
 }
 
-fn copy(routine: &mut Routine, random: &mut Random, to: u16, from: u16, length: usize) {
+fn copy(routine: &mut Routine, random: &mut Rng, to: u16, from: u16, length: usize) {
     let bytes = random.noise(length);
     routine.lend(to, &random.noise(length));
     routine.put(from, &bytes);
@@ -58,7 +60,7 @@ fn comparisons() {
         let left = random.noise(length + 1);
         for equal in [
             0,
-            random.below(length + 1),
+            random.usize(..length + 1),
             length.saturating_sub(1),
             length,
         ] {

@@ -1,13 +1,15 @@
 //! The routines on values of 1 to 32 bytes.
 
+use fastrand::Rng;
+
 use crate::machine::Routine;
-use crate::random::Random;
+use crate::random::Values;
 
 /// Each crosses a page, for all but the shortest values.
 const PLACES: [u16; 3] = [0x40FD, 0x50FE, 0x60FB];
 
-fn sizes(name: &'static str, case: impl Fn(&mut Routine, &mut Random, usize)) {
-    let mut random = Random::new();
+fn sizes(name: &'static str, case: impl Fn(&mut Routine, &mut Rng, usize)) {
+    let mut random = Rng::with_seed(1);
     Routine::test(name, |routine| {
         for size in 1..=32 {
             routine.timed = size == 8;
@@ -85,7 +87,7 @@ fn quotients() {
 /// `source` gives the bit that lands at an index, for a count and a width; outside is zero.
 fn shift(name: &'static str, source: fn(usize, usize, usize) -> Option<usize>) {
     sizes(name, |routine, random, size| {
-        let (value, count) = (random.noise(size), random.below(8 * size));
+        let (value, count) = (random.noise(size), random.usize(..8 * size));
         let mut expected = vec![0; size];
         for to in 0..8 * size {
             let from = source(to, count, 8 * size).filter(|&from| from < 8 * size);

@@ -1,17 +1,19 @@
 //! The routines on 16 and 32 bits, with seeded inputs.
 
-use crate::machine::Routine;
-use crate::random::Random;
+use fastrand::Rng;
 
-type Draw = fn(&mut Random) -> i64;
+use crate::machine::Routine;
+use crate::random::Values;
+
+type Draw = fn(&mut Rng) -> i64;
 
 const BYTE: Draw = |random| random.value(1)[0].into();
 const WORD: Draw = |random| random.word().into();
 const SIGNED_WORD: Draw = |random| (random.word() as i16).into();
 const LONG: Draw = |random| random.long().into();
 const SIGNED_LONG: Draw = |random| (random.long() as i32).into();
-const BELOW_16: Draw = |random| random.below(16) as i64;
-const BELOW_32: Draw = |random| random.below(32) as i64;
+const BELOW_16: Draw = |random| random.usize(..16) as i64;
+const BELOW_32: Draw = |random| random.usize(..32) as i64;
 
 /// `model` gives `None` for inputs that are not allowed.
 fn pairs<const N: usize>(
@@ -19,7 +21,7 @@ fn pairs<const N: usize>(
     draws: [Draw; 2],
     model: fn(i64, i64) -> Option<[i64; N]>,
 ) {
-    let mut random = Random::new();
+    let mut random = Rng::with_seed(1);
     Routine::test(name, |routine| {
         for _ in 0..30_000 {
             let inputs = draws.map(|draw| draw(&mut random));
@@ -32,13 +34,13 @@ fn pairs<const N: usize>(
 
 /// For a routine that takes its second operand by pointer.
 fn long_pairs(name: &'static str, model: fn(u32, u32) -> Option<u32>) {
-    let mut random = Random::new();
+    let mut random = Rng::with_seed(1);
     Routine::test(name, |routine| {
         for _ in 0..20_000 {
             let (left, right, at) = (
                 random.long(),
                 random.long(),
-                0x40FA + random.below(8) as u16,
+                0x40FA + random.usize(..8) as u16,
             );
             if let Some(expected) = model(left, right) {
                 routine.put(at, &right.to_le_bytes());

@@ -49,6 +49,15 @@ impl Cpc {
         self.release(key).run_frames(TAP_FRAMES)
     }
 
+    /// Taps each key in turn, and waits `pause` frames after each for a slow menu to answer.
+    pub fn tap_each(&mut self, keys: &[Key], pause: u64) -> Result<()> {
+        for &key in keys {
+            self.tap(key)?;
+            self.run_frames(pause)?;
+        }
+        Ok(())
+    }
+
     /// Types `text` as on a British CPC, with a [`tap`](Self::tap) for each character. A newline is
     /// Return.
     pub fn type_text(&mut self, text: &str) -> Result<()> {

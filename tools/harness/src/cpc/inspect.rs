@@ -52,6 +52,12 @@ impl Cpc {
         &self.report.marks
     }
 
+    /// How often the program has marked `id`.
+    pub fn count_marks(&self, id: impl Into<u8>) -> usize {
+        let id = id.into();
+        self.marks().iter().filter(|mark| mark.id == id).count()
+    }
+
     /// The NOPs from the first mark `from` to the next mark `to`, the making of one mark included.
     pub fn time_between(&self, from: u8, to: u8) -> Result<u64> {
         let mut marks = self.report.marks.iter();

@@ -23,15 +23,13 @@ impl Cpc {
         video.monitor.picture().clone()
     }
 
-    /// Holds the [`screen`](Self::screen) to a PNG, as [`Picture::compare_with_png`] describes.
+    /// Holds the [`screen`](Self::screen) to a PNG, as [`Picture::assert_recorded`] describes.
     ///
     /// # Panics
-    /// If they differ, or the file had to be made.
+    /// If they differ, or there is no such file.
     #[track_caller]
     pub fn assert_screen(&self, path: impl AsRef<Path>) {
-        if let Err(error) = self.screen().compare_with_png(path) {
-            panic!("{error}");
-        }
+        self.screen().assert_recorded(path);
     }
 
     /// Turns drawing off, or on again. The program cannot tell; the harness is faster without it.

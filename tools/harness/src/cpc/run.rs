@@ -80,6 +80,16 @@ impl Cpc {
         Ok(self.nops())
     }
 
+    /// Runs with the picture off to the end of the frame in which the program next marks `id`, and
+    /// then for `frames` with the picture on.
+    pub fn skip_past(&mut self, id: impl Into<u8>, frames: u64) -> Result<()> {
+        let (id, earlier) = (id.into(), self.report.marks.len());
+        let marked = |cpc: &mut Self| cpc.report.marks[earlier..].iter().any(|it| it.id == id);
+        self.set_picture(false)
+            .run_open_ended(&format!("mark {id}"), |_| false, marked)?;
+        self.set_picture(true).run_frames(frames)
+    }
+
     /// Runs until the instruction at `place` is next, having run at least one.
     pub fn run_to(&mut self, place: impl Place) -> Result<()> {
         let place = place.locate(self)?;

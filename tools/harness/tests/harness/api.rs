@@ -105,6 +105,24 @@ fn runs_end_where_they_are_told_to() {
     assert_eq!(cpc.nops() - before, 10);
 }
 
+#[test]
+fn skipping_ends_some_whole_frames_after_the_next_mark() {
+    // A round takes 7 NOPs 65,536 times, which is 22.97 frames.
+    let mut cpc = load(
+        "round: mark 1\n mark 2\n ld de,0\nwait: dec de\n ld a,d\n or e\n jr nz,wait\n jr round",
+    );
+    for (marks, frames) in [(1, 1 + 3), (2, 23 + 3)] {
+        cpc.skip_past(1, 3).unwrap();
+        assert_eq!((cpc.count_marks(1), cpc.frames()), (marks, frames));
+        assert_eq!(cpc.screen(), &cpc.still_screen());
+    }
+    cpc.tap_each(&[Key::A, Key::B], 4).unwrap();
+    assert_eq!((cpc.frames(), cpc.is_held(Key::B)), (26 + 2 * 10, false));
+
+    let mut cpc = load("mark 1\n exit");
+    assert_says(cpc.skip_past(2, 0).unwrap_err(), &["mark 2"]);
+}
+
 const VARIABLES: &str = r#"
     ld hl,("game::SHIP_X")
     dec hl

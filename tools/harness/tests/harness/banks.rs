@@ -2,11 +2,12 @@
 
 use std::sync::LazyLock;
 
+use fastrand::Rng;
 use rustrad_build::{Demands, Pack, Settings};
 use rustrad_harness::{Config, Cpc, Fault, FaultKind, Interrupts, Model, Program};
 use rustrad_z80::Block;
 
-use crate::support::{MACROS, Random, assert_says, fault_of};
+use crate::support::{MACROS, assert_says, fault_of};
 
 /// Each bank and home has a function and a table at the same addresses as the others, and so has
 /// each pack.
@@ -291,10 +292,10 @@ const DETOURS: [&str; 16] = [
 
 #[test]
 fn an_address_keeps_its_meaning_on_any_way_and_through_interrupts() {
-    let mut random = Random(7);
+    let mut random = Rng::with_seed(7);
     for case in 0..24 {
         let own = [DETOURS[case % DETOURS.len()]];
-        let others = (0..6).map(|_| DETOURS[random.below(DETOURS.len())]);
+        let others = (0..6).map(|_| DETOURS[random.usize(..DETOURS.len())]);
         let way = Vec::from_iter(own.into_iter().chain(others)).join(" | ");
         let start = [
             "ld hl,four_table",

@@ -9,6 +9,7 @@ mod input;
 mod interrupts;
 mod mame;
 mod media;
+mod objects;
 mod pictures;
 mod scripts;
 mod snapshot;

@@ -1,10 +1,11 @@
 //! The disc controller, cartridges, and the real firmware loading from disc and tape.
 
+use fastrand::Rng;
 use rustrad_harness::{Config, Cpc, CrtcType, Disc, Drive, Firmware, Model};
 use rustrad_mame::{Machine, Mame, outside};
 
 use crate::snapshot::release;
-use crate::support::{Random, assert_says, lenient, load_on, printed};
+use crate::support::{assert_says, lenient, load_on, noise, printed};
 
 /// Sends a command, given as the text of its bytes.
 fn command(bytes: &str) -> String {
@@ -32,11 +33,11 @@ fn with_driver(source: &str) -> String {
 }
 
 fn random_disc() -> Disc {
-    let (mut disc, mut random) = (Disc::new(), Random(8));
+    let (mut disc, mut random) = (Disc::new(), Rng::with_seed(8));
     for cylinder in 0..40 {
         disc.track_mut(cylinder, 0)
             .iter_mut()
-            .for_each(|sector| sector.data = random.bytes(512));
+            .for_each(|sector| sector.data = noise(&mut random, 512));
     }
     disc
 }
@@ -241,7 +242,7 @@ fn a_bare_464_has_no_controller() {
 fn any_bytes_to_the_controller_leave_the_harness_standing() {
     // Sends noise from &9000 on, cut down to likely values, and takes whatever is offered.
     let source = "ld hl,&9000\nagain: ld bc,&FB7E\n in a,(c)\n jp p,again\n inc c\n and &40\n jr z,1f\n in a,(c)\n jr again\n1: ld a,(hl)\n out (c),a\n inc hl\n res 5,h\n set 4,h\n jr again";
-    let mut random = Random(9);
+    let mut random = Rng::with_seed(9);
     for _ in 0..6 {
         let mut cpc = load_on(lenient(), &with_driver(&format!("motor_on\n{source}")));
         let likely = [
@@ -251,7 +252,7 @@ fn any_bytes_to_the_controller_leave_the_harness_standing() {
         cpc.write_bytes(
             0x9000,
             &(0..0x1000)
-                .map(|_| likely[random.below(likely.len())])
+                .map(|_| likely[random.usize(..likely.len())])
                 .collect::<Vec<_>>(),
         )
         .unwrap();

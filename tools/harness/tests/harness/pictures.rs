@@ -1,14 +1,17 @@
 //! Screenshots, recordings, and comparing with a kept picture.
 
 use std::io::Cursor;
+use std::process::Command;
 
+use fastrand::Rng;
 use rustrad_harness::{Cpc, Gif, Picture};
 
-use crate::support::{RED, Random, assert_says, load};
+use crate::support::{RED, assert_says, load, noise};
 
 fn colourful() -> Cpc {
     let mut cpc = load("mode 0\n jr $");
-    cpc.write_bytes(0xC000, &Random(4).bytes(0x4000)).unwrap();
+    cpc.write_bytes(0xC000, &noise(&mut Rng::with_seed(4), 0x4000))
+        .unwrap();
     cpc.run_frames(1).unwrap();
     cpc
 }
@@ -56,15 +59,18 @@ fn a_screenshot_reads_back() {
 }
 
 #[test]
-fn a_missing_picture_is_written_and_still_fails() {
+fn a_missing_picture_fails_every_time_and_leaves_one_to_look_at() {
     let (cpc, folder) = (colourful(), tempfile::tempdir().unwrap());
     let path = folder.path().join("frames/title.png");
     for picture in [cpc.screen().crop(100, 50, 33, 7), cpc.screen().clone()] {
         let _ = std::fs::remove_file(&path);
-        assert_says(
-            picture.compare_with_png(&path).unwrap_err(),
-            &["title.png", "look at it"],
-        );
+        for _ in 0..2 {
+            assert_says(
+                picture.compare_with_png(&path).unwrap_err(),
+                &["title.png", "no such picture", "title.actual.png"],
+            );
+        }
+        std::fs::rename(path.with_extension("actual.png"), &path).unwrap();
         picture.compare_with_png(&path).unwrap();
     }
     cpc.assert_screen(&path);
@@ -78,6 +84,36 @@ fn a_missing_picture_is_written_and_still_fails() {
 }
 
 #[test]
+#[ignore = "not a test: the next one runs it, with an environment of its own"]
+fn held_to_a_png() {
+    colourful().assert_screen("a.png");
+}
+
+#[test]
+fn a_picture_is_recorded_only_on_request() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |record: &str| {
+        let mut test = Command::new(std::env::current_exe().unwrap());
+        test.args(["--ignored", "--exact", "pictures::held_to_a_png"]);
+        test.current_dir(&folder).env("RUSTRAD_RECORD", record);
+        let output = test.arg("--nocapture").output().unwrap();
+        (!output.status.success()).then(|| String::from_utf8(output.stderr).unwrap())
+    };
+    let path = folder.path().join("a.png");
+    for cause in ["no such picture", "8 pixels differ"] {
+        for record in ["", "0"] {
+            assert_says(run(record).unwrap(), &[cause, "RUSTRAD_RECORD=1"]);
+        }
+        assert_eq!(run("1"), None);
+        assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
+        assert_eq!(&Picture::load_png(&path).unwrap(), colourful().screen());
+        assert_eq!(run(""), None);
+        let changed = with_a_byte_changed(colourful());
+        changed.screen().save_png(&path).unwrap();
+    }
+}
+
+#[test]
 fn a_mismatch_writes_the_actual_picture_and_the_difference() {
     let (cpc, folder) = (colourful(), tempfile::tempdir().unwrap());
     let [path, actual, difference] =
@@ -85,12 +121,8 @@ fn a_mismatch_writes_the_actual_picture_and_the_difference() {
     cpc.screen().save_png(&path).unwrap();
     let changed = with_a_byte_changed(cpc.clone());
 
-    let panic = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-        changed.assert_screen(&path)
-    }))
-    .unwrap_err();
     assert_says(
-        panic.downcast_ref::<String>().unwrap(),
+        changed.screen().compare_with_png(&path).unwrap_err(),
         &["8 pixels differ", "(88, 45)", "a.actual.png", "a.diff.png"],
     );
     assert_eq!(&Picture::load_png(&path).unwrap(), cpc.screen());

@@ -1,9 +1,10 @@
 //! Reading and writing input scripts.
 
+use fastrand::Rng;
 use rustrad_harness::Change::{MoveMouse, Press, Release};
 use rustrad_harness::{Key, Script};
 
-use crate::support::{Random, assert_says};
+use crate::support::assert_says;
 
 const CLEAN: &str =
     "# Start the game\n50 +space\n52 -space\n\n60 +joy-up +joy-fire  # climb\n61 mouse=4,-2\n";
@@ -110,14 +111,14 @@ fn a_file_is_named_in_its_errors() {
 
 #[test]
 fn any_script_survives_being_written_and_read() {
-    let (mut random, mut script) = (Random(3), Script::new());
+    let (mut random, mut script) = (Rng::with_seed(3), Script::new());
     for key in Key::ALL {
         script
-            .push(random.below(50) as u64, Press(*key))
-            .push(random.below(50) as u64, Release(*key));
+            .push(random.usize(..50) as u64, Press(*key))
+            .push(random.usize(..50) as u64, Release(*key));
         script.push(
-            random.below(50) as u64,
-            MoveMouse(random.byte().cast_signed().into(), i16::MIN),
+            random.usize(..50) as u64,
+            MoveMouse(random.u8(..).cast_signed().into(), i16::MIN),
         );
     }
     assert_eq!(Script::parse(&script.to_string()).unwrap(), script);

@@ -1,9 +1,10 @@
 //! Starting from a `.sna` file.
 
+use fastrand::Rng;
 use rustrad_harness::{Cpc, CrtcType, Disc, Drive, Firmware, Model, Registers, Snapshot};
 use rustrad_media::{Executable, Release};
 
-use crate::support::{ORIGIN, Random, assert_says, whole_source};
+use crate::support::{ORIGIN, assert_says, noise, whole_source};
 
 pub fn release(source: &str) -> Release {
     let bytes = rustrad_z80::assemble_at(&whole_source(source), ORIGIN)
@@ -19,7 +20,7 @@ fn numbered(version: u8, kilobytes: u8) -> Vec<u8> {
     (
         file[0x10], file[0x1B], file[0x25], file[0x40], file[0x41], file[0x6B], file[0x6C],
     ) = (version, 1, 1, 0x8E, 0, kilobytes, 0);
-    file.extend(Random(6).bytes(usize::from(kilobytes) << 10));
+    file.extend(noise(&mut Rng::with_seed(6), usize::from(kilobytes) << 10));
     file
 }
 
@@ -117,10 +118,10 @@ fn a_bad_snapshot_is_refused_with_the_reason() {
 
 #[test]
 fn any_header_gives_a_machine_that_runs() {
-    let (mut random, mut file) = (Random(7), numbered(3, 64));
+    let (mut random, mut file) = (Rng::with_seed(7), numbered(3, 64));
     for _ in 0..200 {
-        file[0x11..0x6B].copy_from_slice(&random.bytes(0x5A));
-        file[0x6D..0x100].copy_from_slice(&random.bytes(0x93));
+        file[0x11..0x6B].copy_from_slice(&noise(&mut random, 0x5A));
+        file[0x6D..0x100].copy_from_slice(&noise(&mut random, 0x93));
         let mut cpc = Cpc::from_snapshot(&file, Model::Cpc6128).unwrap();
         // Faults are to be expected of noise.
         let _ = cpc.run_frames(1);

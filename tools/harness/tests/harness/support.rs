@@ -74,22 +74,7 @@ pub fn assert_says(text: impl ToString, parts: &[&str]) {
     }
 }
 
-/// A seeded xorshift generator.
-pub struct Random(pub u64);
-
-impl Random {
-    pub fn below(&mut self, limit: usize) -> usize {
-        self.0 ^= self.0 << 13;
-        self.0 ^= self.0 >> 7;
-        self.0 ^= self.0 << 17;
-        (self.0 >> 16) as usize % limit
-    }
-
-    pub fn byte(&mut self) -> u8 {
-        self.below(256) as u8
-    }
-
-    pub fn bytes(&mut self, count: usize) -> Vec<u8> {
-        (0..count).map(|_| self.byte()).collect()
-    }
+/// Random bytes.
+pub fn noise(random: &mut fastrand::Rng, count: usize) -> Vec<u8> {
+    (0..count).map(|_| random.u8(..)).collect()
 }

@@ -1,9 +1,10 @@
 //! Dependence on memory that was never written.
 
+use fastrand::Rng;
 use rustrad_harness::{Config, Cpc, FaultKind, Model};
 use rustrad_z80::isa::forms;
 
-use crate::support::{ORIGIN, Random, assert_says, fault_of, load};
+use crate::support::{ORIGIN, assert_says, fault_of, load};
 
 #[test]
 fn a_branch_an_address_or_an_output_may_not_depend_on_noise() {
@@ -129,7 +130,7 @@ fn what_passes_does_not_depend_on_the_noise() {
         cpc.set_picture(false).enable_interrupts(false);
         cpc
     });
-    let (mut random, mut passed, mut refused) = (Random(5), 0, 0);
+    let (mut random, mut passed, mut refused) = (Rng::with_seed(5), 0, 0);
     for _ in 0..4000 {
         // Each register gets a random mix of noise and known bits, or none.
         let mut source = String::from("ld ix,&9000\n ld iy,&C000\n ld hl,&9100\n ld de,&9200\n");
@@ -137,18 +138,18 @@ fn what_passes_does_not_depend_on_the_noise() {
             .into_iter()
             .enumerate()
         {
-            if register == "a" || random.below(3) == 0 {
+            if register == "a" || random.usize(..3) == 0 {
                 source += &format!(
                     "ld a,(&9300 + {n})\n and {}\n xor {}\n ld {register},a\n",
-                    random.byte() & random.byte(),
-                    random.byte()
+                    random.u8(..) & random.u8(..),
+                    random.u8(..)
                 );
             }
         }
-        source += ["scf\n", "rrca\n", "cp 100\n"][random.below(3)];
-        for _ in 0..1 + random.below(3) {
+        source += ["scf\n", "rrca\n", "cp 100\n"][random.usize(..3)];
+        for _ in 0..1 + random.usize(..3) {
             // The bit operations would crowd out the rest.
-            let pick = |random: &mut Random| forms[random.below(forms.len())].disassembly();
+            let pick = |random: &mut Rng| forms[random.usize(..forms.len())].disassembly();
             let is_bit =
                 |text: &String| ["bit", "set", "res"].contains(&&text[..3.min(text.len())]);
             let form = (0..4).map(|_| pick(&mut random)).find(|text| !is_bit(text));
@@ -164,10 +165,10 @@ fn what_passes_does_not_depend_on_the_noise() {
             "ld a,ixh",
             "ld a,(&9100)",
             "push af\n pop bc\n ld a,c",
-        ][random.below(12).min(8)];
+        ][random.usize(..12).min(8)];
         source += &format!(
             "{result}\n and {}\n ld bc,&FFF2\n out (c),a",
-            1 << random.below(8)
+            1 << random.usize(..8)
         );
 
         let bytes = rustrad_z80::assemble_at(&source, ORIGIN).unwrap().bytes;

@@ -1,9 +1,10 @@
 //! The picture, against a plain model of the screen's layout.
 
+use fastrand::Rng;
 use rustrad_harness::{Config, Cpc, CrtcType, NOPS_PER_FRAME, NOPS_PER_LINE, Picture};
 
 use crate::support::{
-    BLACK, BLUE, GREEN, RED, Random, WHITE, YELLOW, lenient, load, load_on, printed,
+    BLACK, BLUE, GREEN, RED, WHITE, YELLOW, lenient, load, load_on, noise, printed,
 };
 
 const LEFT: usize = Picture::STANDARD_LEFT;
@@ -31,8 +32,10 @@ const BORDER: u8 = 3;
 /// A machine with [`numbered_inks`] and a random screen, some frames into `source`.
 fn showing(config: impl Into<Config>, source: &str) -> Cpc {
     let mut cpc = load_on(config, &format!("{}\n{source}\n jr $", numbered_inks()));
-    cpc.write_bytes(0x8000, &Random(1).bytes(0x3F00)).unwrap();
-    cpc.write_bytes(0xC000, &Random(2).bytes(0x4000)).unwrap();
+    cpc.write_bytes(0x8000, &noise(&mut Rng::with_seed(1), 0x3F00))
+        .unwrap();
+    cpc.write_bytes(0xC000, &noise(&mut Rng::with_seed(2), 0x4000))
+        .unwrap();
     cpc.run_frames(5).unwrap();
     cpc
 }

@@ -1,6 +1,6 @@
 //! Bad source gets its place, cause and cure, and never a panic or a hang.
 
-use crate::support::Random;
+use fastrand::Rng;
 use rustrad_z80::{assemble, assemble_at};
 
 #[test]
@@ -190,15 +190,15 @@ fn damaged_source_never_panics() {
         .remark \"r\"\n.align 4\n.if 1<<2\njr f+1\n.else\nld hl,hi(f)*256\n.endif\n.endfunc\n.endscope\n\
         x equ f-$\n.space 9+x%2\n.origin \"o\" 5\nex af,af'\ndw \"q\"";
     assemble(source).unwrap();
-    let (characters, mut random) = (Vec::from_iter(source.chars()), Random(7));
+    let (characters, mut random) = (Vec::from_iter(source.chars()), Rng::with_seed(7));
     for _ in 0..10_000 {
         let mut damaged = characters.clone();
-        for _ in 0..=random.below(3) {
+        for _ in 0..=random.usize(..3) {
             let (at, other) = (
-                random.below(damaged.len()),
-                characters[random.below(characters.len())],
+                random.usize(..damaged.len()),
+                characters[random.usize(..characters.len())],
             );
-            match random.below(3) {
+            match random.usize(..3) {
                 0 => damaged[at] = other,
                 1 => damaged.insert(at, other),
                 _ => _ = damaged.remove(at),

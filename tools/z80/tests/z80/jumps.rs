@@ -1,6 +1,7 @@
 //! `jmp` and `djmp` are as short as they can be.
 
-use crate::support::{Random, bytes};
+use crate::support::bytes;
+use fastrand::Rng;
 use rustrad_z80::{assemble, assemble_at};
 use std::fmt::Write;
 
@@ -52,11 +53,11 @@ fn source(layout: &Layout, mnemonic: impl Fn(usize) -> &'static str) -> String {
 
 #[test]
 fn random_programs_equal_a_plain_model() {
-    let mut random = Random(1);
+    let mut random = Rng::with_seed(1);
     for _ in 0..200 {
-        let widest_gap = 1 + random.below(24);
+        let widest_gap = 1 + random.usize(..24);
         let layout: Vec<_> = (0..80)
-            .map(|_| (random.below(widest_gap), random.below(80)))
+            .map(|_| (random.usize(..widest_gap), random.usize(..80)))
             .collect();
         let long = model(&layout);
         let expected = source(&layout, |at| if long[at] { "jp" } else { "jr" });

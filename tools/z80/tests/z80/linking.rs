@@ -1,6 +1,7 @@
 //! Objects through the toolchain's `rust-lld`, and back in as images.
 
-use crate::support::{Random, folder, installed, run};
+use crate::support::{folder, installed, run};
+use fastrand::Rng;
 use rustrad_z80::{Image, SectionKind, SymbolKind, assemble, assemble_at};
 use std::path::{Path, PathBuf};
 
@@ -188,13 +189,13 @@ fn other_and_damaged_files_are_errors() {
     assert!(refusal(b"10 PRINT").starts_with("not a linked Z80 program"));
     assert!(refusal(&assemble("nop").unwrap().to_elf()).contains("not been through the linker"));
 
-    let (elf, mut random) = (link("damaged", &[PROGRAM, HELPER]).1, Random(3));
+    let (elf, mut random) = (link("damaged", &[PROGRAM, HELPER]).1, Rng::with_seed(3));
     // Most of the file is the padding before its first section.
     let used: Vec<_> = (0..elf.len()).filter(|&at| elf[at] != 0).collect();
     let mut refused = 0;
     for _ in 0..1000 {
         let mut damaged = elf.clone();
-        damaged[used[random.below(used.len())]] = random.below(256) as u8;
+        damaged[used[random.usize(..used.len())]] = random.u8(..);
         match Image::parse(&damaged) {
             Ok(image) => assert!(image.frames_at(0x41).len() <= 4),
             Err(_) => refused += 1,

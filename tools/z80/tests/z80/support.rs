@@ -47,15 +47,3 @@ pub fn run(folder: &Path, program: impl AsRef<Path>, arguments: &[&str]) -> Stri
     );
     String::from_utf8(output.stdout).unwrap()
 }
-
-/// A seeded xorshift generator.
-pub struct Random(pub u64);
-
-impl Random {
-    pub fn below(&mut self, limit: usize) -> usize {
-        self.0 ^= self.0 << 13;
-        self.0 ^= self.0 >> 7;
-        self.0 ^= self.0 << 17;
-        (self.0 >> 16) as usize % limit
-    }
-}

@@ -2,15 +2,7 @@
 
 #![allow(dead_code, unused_macros, reason = "each program uses some")]
 
-pub const fn noise<const N: usize>(seed: u16) -> [u8; N] {
-    let (mut bytes, mut state, mut at) = ([0; N], seed as u32, 0);
-    while at < N {
-        state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-        bytes[at] = (state >> 24) as u8;
-        at += 1;
-    }
-    bytes
-}
+include!("../../../../programs/src/noise.rs");
 
 pub const fn letters<const N: usize>(seed: u16) -> [u8; N] {
     let (mut bytes, mut at) = (noise::<N>(seed), 0);

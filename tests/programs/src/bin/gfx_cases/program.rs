@@ -18,7 +18,7 @@ const PENS: u8 = 1 << (8 / Video::PIXELS_PER_BYTE);
 
 macro_rules! picture {
     ($width:expr, $height:expr) => {
-        Picture::new($width, $height, &noise::<{ $width * $height }>(PENS))
+        Picture::new($width, $height, &noisy_pens::<{ $width * $height }>(PENS))
     };
 }
 

@@ -102,17 +102,19 @@ pub(crate) use with_sprites;
 
 /// Noise in `pens` pens, with about a quarter of it clear. A length that is a multiple of 8
 /// has no pen 0, so that compiled sprites come with both forms of data.
-pub const fn noise<const N: usize>(pens: u8) -> [u8; N] {
+pub const fn noisy_pens<const N: usize>(pens: u8) -> [u8; N] {
     let mut pixels = [0; N];
     fill_with_noise(&mut pixels, pens);
     pixels
 }
 
+include!("../../noise.rs");
+
 pub const fn fill_with_noise(pixels: &mut [u8], pens: u8) {
     let mut state = pixels.len() as u32;
     let mut at = 0;
     while at < pixels.len() {
-        state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        state = next_noise(state);
         let pen = (state >> 24) as u8 % pens;
         let is_clear = state & 0x3_0000 == 0 || (pen == 0 && pixels.len().is_multiple_of(8));
         pixels[at] = if is_clear { 255 } else { pen };

@@ -9,11 +9,13 @@ pub const ACTORS: usize = 7;
 /// The pass in which the scenery is drawn again, and the second song starts.
 pub const SECOND_ACT: u16 = 90;
 
+include!("../../noise.rs");
+
 /// Noise. Each line has a stripe of clear pixels, `gap` eighths of its width.
-const fn noise<const N: usize>(width: usize, gap: usize) -> [u8; N] {
+const fn striped<const N: usize>(width: usize, gap: usize) -> [u8; N] {
     let (mut pens, mut at, mut state) = ([0; N], 0, N as u32);
     while at < N {
-        state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        state = next_noise(state);
         let is_clear = (at + at / width) % width < width * gap / 8;
         pens[at] = if is_clear {
             CLEAR
@@ -29,7 +31,7 @@ macro_rules! sheet {
     ($name:ident: $count:literal, $width:literal, $height:literal, $gap:literal) => {
         #[allow(long_running_const_eval)]
         pub const $name: [Picture; $count] = {
-            const PENS: &[u8] = &noise::<{ $count * $width * $height }>($width, $gap);
+            const PENS: &[u8] = &striped::<{ $count * $width * $height }>($width, $gap);
             let sheet = Picture::new($width, $count * $height, PENS);
             let (mut frames, mut nth) = ([sheet; $count], 0);
             while nth < $count {

@@ -76,7 +76,7 @@ macro_rules! level {
         pack!($name: Level = {
             const WORLD: usize = world_of($number);
             const CELLS: [u8; COLUMNS * model::ROWS] = model::cells($number);
-            static NOISE: [u8; BALLAST] = model::noise($number);
+            static NOISE: [u8; BALLAST] = model::ballast($number);
             static PARTS: [Part<Mode0, Saved>; 1] = [Part::new(GEM[WORLD], 8, 4)];
             let map = editable!(SETS[WORLD], COLUMNS, CELLS);
             Level {

@@ -6,15 +6,10 @@ pub const ROWS: usize = 25;
 /// With it, the packs together are far larger than memory.
 pub const BALLAST: usize = 15_000;
 
-/// Bytes that do not compress.
-pub const fn noise<const N: usize>(seed: usize) -> [u8; N] {
-    let (mut bytes, mut state, mut at) = ([0; N], seed as u32 + 1, 0);
-    while at < N {
-        state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-        bytes[at] = (state >> 24) as u8;
-        at += 1;
-    }
-    bytes
+include!("../../noise.rs");
+
+pub const fn ballast(level: usize) -> [u8; BALLAST] {
+    noise(1 + level as u16)
 }
 
 /// The first three levels are of one world, and the rest of another.
@@ -24,7 +19,7 @@ pub const fn world_of(level: usize) -> usize {
 
 /// Each is one of two tiles.
 pub const fn cells(level: usize) -> [u8; COLUMNS * ROWS] {
-    let (mut cells, mut at) = (noise(100 + level), 0);
+    let (mut cells, mut at) = (noise(101 + level as u16), 0);
     while at < COLUMNS * ROWS {
         cells[at] &= 1;
         at += 1;

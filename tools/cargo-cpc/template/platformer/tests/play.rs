@@ -1,8 +1,11 @@
 // Builds the game, and plays it on an emulated CPC. A panic in the game is an error here, and so is
 // anything that would fail on some real machines.
 
-use rustrad_harness::{Cpc, Key, Model, Program, Result, Script, build_package};
-use std::sync::LazyLock;
+use rustrad_harness::{Cpc, Key, Model, ObjectTable, Program, Result, Script, build_package};
+use std::{ops::Range, sync::LazyLock};
+
+const TABLE: ObjectTable = ObjectTable::declared_in(include_str!("../src/things.rs"));
+const HERO: Range<usize> = TABLE.slots("Heroes");
 
 static GAME: LazyLock<Program> = LazyLock::new(|| build_package(".").unwrap());
 
@@ -18,11 +21,7 @@ fn start() -> Result<Cpc> {
 
 /// Holds only these keys for some frames, and gives the most lines that the hero rose meanwhile.
 fn hold(cpc: &mut Cpc, keys: &[Key], frames: u8) -> Result<i16> {
-    // A record starts with x and y, and hers is in the last of the 23 slots.
-    let y = |cpc: &Cpc| {
-        cpc.read::<[[i16; 8]; 23]>("_::OBJECTS")
-            .map(|all| all[22][1])
-    };
+    let y = |cpc: &Cpc| cpc.objects(HERO).map(|slots| slots[0].expect("a hero").y);
     let (first, mut most) = (y(cpc)?, 0);
     cpc.release_all();
     keys.iter().for_each(|&key| _ = cpc.hold(key));

@@ -1,5 +1,6 @@
 //! Random instructions run on terms must say what iz80 gets when they run on numbers.
 
+use fastrand::Rng;
 use iz80::{Cpu as Iz80, Flag, Machine as _, PlainMachine, Reg8, Reg16};
 use rustc_hash::FxHashSet;
 use rustrad_z80::isa::{Alu, Byte, Cond, Instruction, Pair, Plain, Reg, forms};
@@ -10,7 +11,7 @@ use crate::check::machine::Machine;
 use crate::check::operations::Condition;
 use crate::check::terms::Term;
 use crate::emit::Operand;
-use crate::opt::testing::Random;
+use crate::opt::testing::Draw;
 
 const REGISTERS: [Reg8; 11] = {
     use Reg8::*;
@@ -41,15 +42,15 @@ fn known_forms() -> Vec<Z80> {
 }
 
 /// One instruction, or one of the runs of them that the checker takes as a whole.
-fn piece(random: &mut Random, forms: &[Z80]) -> Vec<Z80> {
-    let reg = |random: &mut Random| Byte::Reg(crate::registers::REGISTERS[random.below(7)]);
+fn piece(random: &mut Rng, forms: &[Z80]) -> Vec<Z80> {
+    let reg = |random: &mut Rng| Byte::Reg(crate::registers::REGISTERS[random.usize(..7)]);
     let skip = |condition| Instruction::Jp(Some(condition), 0);
     let plain = |codes: &[Plain]| codes.iter().copied().map(Instruction::Plain).collect();
-    let one = |random: &mut Random| {
-        let form = forms[random.below(forms.len())];
+    let one = |random: &mut Rng| {
+        let form = forms[random.usize(..forms.len())];
         form.map(|_| random.number(2) as u16)
     };
-    match random.below(14) {
+    match random.usize(..14) {
         0 => plain(&[Plain::Rla, Plain::Ccf, Plain::Rra]),
         1 => vec![skip(Cond::Nc), Instruction::Inc(reg(random))],
         2 => vec![skip(Cond::C), one(random)],
@@ -74,7 +75,7 @@ fn piece(random: &mut Random, forms: &[Z80]) -> Vec<Z80> {
             Instruction::SbcHl(Pair::De),
         ],
         7 | 8 => vec![Instruction::Alu(
-            [Alu::Add, Alu::Adc, Alu::Sub, Alu::Sbc][random.below(4)],
+            [Alu::Add, Alu::Adc, Alu::Sub, Alu::Sbc][random.usize(..4)],
             reg(random),
         )],
         _ => vec![one(random)],
@@ -114,8 +115,8 @@ fn terms_have_the_values_that_iz80_computes() {
     let (forms, aligned) = (known_forms(), FxHashSet::default());
     let mut compared = [0; 2];
     for seed in 0..3000 {
-        let mut random = Random::new(seed);
-        let pieces = (0..1 + random.below(8)).flat_map(|_| piece(&mut random, &forms));
+        let mut random = Rng::with_seed(seed);
+        let pieces = (0..1 + random.usize(..8)).flat_map(|_| piece(&mut random, &forms));
         let compare = Instruction::Alu(Alu::Cp, Byte::Reg(Reg::B));
         let program: Vec<Z80> = [compare].into_iter().chain(pieces).collect();
         let line = |(index, &instruction): (usize, &Z80)| match instruction {

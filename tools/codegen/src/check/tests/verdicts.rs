@@ -1,5 +1,6 @@
 //! Right code passes, and spoiled code is refused.
 
+use fastrand::Rng;
 use rustrad_z80::isa::{Byte, Instruction, Pair, Plain, Reg};
 
 use crate::check::check;
@@ -7,7 +8,7 @@ use crate::compile::{Context, Program, compile_functions};
 use crate::emit::{Base, Item, Label, Listing, Listings, Operand, list};
 use crate::ir::{AsmPiece, FunctionId, Module, Op, Symbol};
 use crate::lower::tests::global_asm;
-use crate::opt::testing::{Random, generate};
+use crate::opt::testing::generate;
 use crate::program::CallGraph;
 use crate::registers::{REGISTERS, RegSet};
 use crate::stages::Stages;
@@ -169,7 +170,7 @@ b2:
 #[test]
 fn random_programs_pass_with_every_setting() {
     for seed in 0..60 {
-        let mut module = generate(&mut Random::new(seed));
+        let mut module = generate(&mut Rng::with_seed(seed));
         module.global_asm = cases::program("fn f()\nb0:\n  return").global_asm;
         let options = Options {
             goal: [Goal::Speed, Goal::Size][seed as usize % 2],

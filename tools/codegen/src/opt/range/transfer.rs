@@ -181,13 +181,14 @@ impl Known {
 mod tests {
     use super::*;
     use crate::opt::simplify::holds;
-    use crate::opt::testing::{BINARIES, PREDICATES, Random};
+    use crate::opt::testing::{BINARIES, Draw, PREDICATES};
+    use fastrand::Rng;
 
     /// A few bytes, and a description that holds them all.
-    fn sample(random: &mut Random) -> (Vec<u128>, Known) {
-        let (centre, spread) = (random.number(1), 1 << random.below(9));
-        let values: Vec<_> = (0..1 + random.below(4))
-            .map(|_| (centre + random.below(spread) as u128) & 255)
+    fn sample(random: &mut Rng) -> (Vec<u128>, Known) {
+        let (centre, spread) = (random.number(1), 1 << random.usize(..9));
+        let values: Vec<_> = (0..1 + random.usize(..4))
+            .map(|_| (centre + random.usize(..spread) as u128) & 255)
             .collect();
         let each = values.iter().map(|&value| Known::exactly(value, 1));
         let known = each.reduce(Known::join).unwrap();
@@ -196,7 +197,7 @@ mod tests {
 
     #[test]
     fn every_result_lies_in_its_description() {
-        let mut random = Random::new(1);
+        let mut random = Rng::with_seed(1);
         for _ in 0..5_000 {
             let ((xs, a), (ys, b)) = (sample(&mut random), sample(&mut random));
             for (x, y) in xs.iter().flat_map(|&x| ys.iter().map(move |&y| (x, y))) {

@@ -4,7 +4,7 @@ mod generate;
 mod interpret;
 mod routines;
 
-pub use generate::{BINARIES, PREDICATES, Random, generate};
+pub use generate::{BINARIES, Draw, PREDICATES, generate};
 pub use interpret::{Outcome, interpret};
 
 /// Compares all but blanks round the lines, and the first line of `found`.

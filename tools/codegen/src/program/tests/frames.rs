@@ -1,9 +1,11 @@
 use std::fmt::Write;
 
+use fastrand::Rng;
+
 use super::{addresses, laid_out, program, start_at};
 use crate::Goal;
 use crate::ir::{FunctionId, GlobalId, Module, Operand, Symbol};
-use crate::opt::testing::{Random, assert_text, interpret};
+use crate::opt::testing::{assert_text, interpret};
 
 fn frames_size(data: &str) -> u16 {
     let after = data.split_once("\"static frames\"\n    .space ").unwrap().1;
@@ -97,8 +99,8 @@ fn frames_beyond_64_kb_is_refused() {
 /// Functions that fill locals, call later functions, and show the locals' first and last bytes
 /// before their lives end.
 fn random_calls(seed: u64) -> Module {
-    let mut random = Random::new(seed);
-    let mut below = |limit: usize| random.below(limit);
+    let mut random = Rng::with_seed(seed);
+    let mut below = |limit: usize| random.usize(..limit);
     let (mut data, mut code, mut sizes) =
         (String::from("g0 = variable 1\n"), String::new(), vec![1]);
     for function in 0..5 {

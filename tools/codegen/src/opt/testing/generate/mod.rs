@@ -2,6 +2,8 @@
 
 mod objects;
 
+use fastrand::Rng;
+
 use crate::ir::Binary::*;
 use crate::ir::Predicate::*;
 use crate::ir::*;
@@ -13,49 +15,38 @@ pub const PREDICATES: [Predicate; 6] = [Eq, Ne, ULt, ULe, SLt, SLe];
 const WIDTHS: [u8; 16] = [1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 4, 4, 3, 8, 16];
 const GLOBALS: &str = "g0 = variable 1400\ng1 = variable 120\ng2 = local f0 90\ng3 = constant 40 [3, 9, 1, 20, 7, 7, 2]\ng4 = local f0 12\ng5 = local f0 12\ng6 = local f0 12";
 
-/// A seeded source of choices.
-pub struct Random(u64);
-
-impl Random {
-    pub fn new(seed: u64) -> Self {
-        Self(seed)
-    }
-
-    fn next(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB) >> 8
-    }
-
-    pub fn below(&mut self, limit: usize) -> usize {
-        self.next() as usize % limit
-    }
-
-    fn pick<T: Copy>(&mut self, from: &[T]) -> T {
-        from[self.below(from.len())]
-    }
-
+/// What the generator asks of its source of choices.
+pub trait Draw {
+    fn pick<T: Copy>(&mut self, from: &[T]) -> T;
     /// Often small, or near a power of two.
-    pub fn number(&mut self, width: u8) -> u128 {
-        let power = 1u128 << self.below(8 * usize::from(width));
-        let bits = match self.below(8) {
-            0 | 1 => self.below(12) as u128,
-            2 => self.below(300) as u128,
-            3 => (self.below(130) as u128).wrapping_neg(),
+    fn number(&mut self, width: u8) -> u128;
+}
+
+impl Draw for Rng {
+    fn pick<T: Copy>(&mut self, from: &[T]) -> T {
+        *self.choice(from).unwrap()
+    }
+
+    fn number(&mut self, width: u8) -> u128 {
+        let power = 1u128 << self.usize(..8 * usize::from(width));
+        let bits = match self.usize(..8) {
+            0 | 1 => self.usize(..12) as u128,
+            2 => self.usize(..300) as u128,
+            3 => (self.usize(..130) as u128).wrapping_neg(),
             4 => power,
             5 => power - 1,
-            _ => (0..3).fold(0, |upper, _| upper << 56 | u128::from(self.next())),
+            _ => self.u128(..),
         };
         bits & mask(width)
     }
 }
 
 /// A module whose first function takes a byte, a word and a long, and calls the others.
-pub fn generate(random: &mut Random) -> Module {
+pub fn generate(random: &mut Rng) -> Module {
     let mut module = Module::parse(GLOBALS);
     module
         .functions
-        .resize(1 + random.below(3), Function::default());
+        .resize(1 + random.usize(..3), Function::default());
     module.global_asm.push(AsmText {
         pieces: vec![AsmPiece::Address(Symbol::Function(FunctionId(0)), 0)],
         file: None,
@@ -63,7 +54,7 @@ pub fn generate(random: &mut Random) -> Module {
     for at in (0..module.functions.len()).rev() {
         let mut function = Function {
             name: format!("f{at}"),
-            results: (0..1 + random.below(2))
+            results: (0..1 + random.usize(..2))
                 .map(|_| random.pick(&WIDTHS))
                 .collect(),
             blocks: vec![Block::new(Exit::Unreachable)],
@@ -92,7 +83,7 @@ pub fn generate(random: &mut Random) -> Module {
 }
 
 struct Writer<'a> {
-    random: &'a mut Random,
+    random: &'a mut Rng,
     module: &'a Module,
     function: Function,
     id: usize,
@@ -162,20 +153,20 @@ impl Writer<'_> {
     }
 
     fn operand(&mut self, width: u8) -> Operand {
-        match self.random.below(2) {
+        match self.random.usize(..2) {
             0 => Operand::Int(self.random.number(width), width),
             _ => self.value(width),
         }
     }
 
     fn condition(&mut self) -> Operand {
-        if self.random.below(4) == 0 {
+        if self.random.usize(..4) == 0 {
             let (a, b, fixed) = (
                 self.condition(),
                 self.condition(),
-                self.random.below(2) as u128,
+                self.random.usize(..2) as u128,
             );
-            let op = match self.random.below(5) {
+            let op = match self.random.usize(..5) {
                 0 => Op::Select(a, b, Operand::Int(fixed, 1)),
                 1 => Op::Select(a, Operand::Int(fixed, 1), b),
                 _ => Op::Binary(self.random.pick(&[And, Or, Xor]), a, b, Facts::default()),
@@ -194,7 +185,7 @@ impl Writer<'_> {
     fn expression(&mut self) -> Operand {
         let width = self.random.pick(&WIDTHS);
         let (a, mut b, bits) = (self.value(width), self.operand(width), 8 * width);
-        let op = match self.random.below(16) {
+        let op = match self.random.usize(..16) {
             0 => {
                 use Unary::*;
                 Op::Unary(
@@ -211,14 +202,14 @@ impl Writer<'_> {
             1 => Op::Funnel {
                 high: a,
                 low: b,
-                bits: 1 + self.random.below(usize::from(bits) - 1) as u8,
+                bits: 1 + self.random.usize(..usize::from(bits) - 1) as u8,
             },
             2 if width > 1 => Op::Concat(vec![self.operand(1), self.operand(width - 1)]),
             3 | 4 => Op::Select(self.condition(), self.operand(width), b),
             5 => return self.condition(),
             6 => Op::Load(self.access(width)),
             7 => {
-                let bits = self.random.below(512) as u128;
+                let bits = self.random.usize(..512) as u128;
                 return self.by(And, a, bits);
             }
             _ => {
@@ -251,12 +242,12 @@ impl Writer<'_> {
             if writable { 0 } else { 3 },
         ]));
         let (start, scale) = (
-            self.random.below(4) as u16,
+            self.random.usize(..4) as u16,
             self.random.pick(&[1, 1, 2, 4, 7]),
         );
         let count = u128::from((self.module.globals[id].size - start - u16::from(room)) / scale);
         let mut index = self.operand(2);
-        if self.random.below(4) == 0 {
+        if self.random.usize(..4) == 0 {
             let is_inside = self.emit(Op::Compare(ULt, index, Operand::Int(count, 2)), 1);
             let (inside, outside) = (self.block(), self.block());
             self.branch(is_inside, inside, outside);
@@ -276,21 +267,21 @@ impl Writer<'_> {
     }
 
     fn access(&mut self, width: u8) -> Access {
-        let offset = self.random.below(4) as u8;
+        let offset = self.random.usize(..4) as u8;
         Access::new(self.address(width + offset, false), offset.into())
     }
 
     fn statements(&mut self, depth: u32) {
-        for _ in 0..=self.random.below(if depth == 0 { 12 } else { 4 }) {
-            match self.random.below(27) {
+        for _ in 0..=self.random.usize(..if depth == 0 { 12 } else { 4 }) {
+            match self.random.usize(..27) {
                 0 | 1 if depth < 3 => self.choice(depth + 1),
-                2 | 3 if depth < 2 && self.id == 0 || depth == 0 && self.random.below(9) == 0 => {
+                2 | 3 if depth < 2 && self.id == 0 || depth == 0 && self.random.usize(..9) == 0 => {
                     self.repeat(depth + 1)
                 }
                 4..=6 => {
                     let value = self.any_value();
                     let mut access = Access::new(self.address(self.function.width(value), true), 0);
-                    access.volatile = self.random.below(4) == 0;
+                    access.volatile = self.random.usize(..4) == 0;
                     self.add(Op::Store(access, value), &[]);
                 }
                 7 => {
@@ -309,7 +300,7 @@ impl Writer<'_> {
                             may_overlap: true,
                         },
                     ];
-                    let op = ops[self.random.below(2)].clone();
+                    let op = ops[self.random.usize(..2)].clone();
                     self.add(op, &[]);
                 }
                 8 if self.id + 1 < self.module.functions.len() => {
@@ -355,7 +346,7 @@ impl Writer<'_> {
                 self.random.pick(&[0, 0, 1, 90]),
                 self.random.pick(&[1, 1, 9]),
             );
-            let cases = (0..2 + self.random.below(14))
+            let cases = (0..2 + self.random.usize(..14))
                 .map(|at| (first + gap * at as u128, arms[at % arms.len()]));
             let (cases, default) = (cases.collect(), arms[arms.len() - 1]);
             self.end(Exit::Switch {
@@ -369,7 +360,7 @@ impl Writer<'_> {
         let mut merges = [(); 2].map(|()| (self.random.pick(&WIDTHS), Vec::new()));
         for arm in reached {
             self.at = arm;
-            if self.random.below(3) > 0 {
+            if self.random.usize(..3) > 0 {
                 self.statements(depth);
             }
             for (width, incoming) in &mut merges {

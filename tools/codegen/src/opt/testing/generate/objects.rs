@@ -1,6 +1,6 @@
 //! Grids, tables and records, as the passes on memory look for them.
 
-use super::Writer;
+use super::{Draw, Writer};
 use crate::ir::Binary::*;
 use crate::ir::Operand::Int;
 use crate::ir::Predicate::*;
@@ -42,8 +42,8 @@ impl Writer<'_> {
         let value = self.emit(Op::Load(Access::new(from, 0)), width);
         self.values.push(value);
         // So that a wrong value is seen, whatever becomes of it.
-        let mut seen = Access::new(address(1, self.random.below(100)), 0);
-        seen.volatile = self.random.below(4) == 0;
+        let mut seen = Access::new(address(1, self.random.usize(..100)), 0);
+        seen.volatile = self.random.usize(..4) == 0;
         self.add(Op::Store(seen, value), &[]);
     }
 
@@ -55,12 +55,12 @@ impl Writer<'_> {
         let byte = Int(self.random.number(1), 1);
         self.fill(address(2, 0), byte, 90);
         let (start, length) = (
-            self.random.below(9),
+            self.random.usize(..9),
             self.random.pick(&[9, 30, 256, 601, 1030]),
         );
         self.fill(address(0, start), byte, length);
         for record in RECORDS {
-            match self.random.below(4) {
+            match self.random.usize(..4) {
                 0 => self.fill(address(record, 0), byte, RECORD),
                 1 => self.copy(address(record, 0), address(3, 1), RECORD),
                 2 => self.copy(address(record, 0), address(1, 20), RECORD),
@@ -80,15 +80,15 @@ impl Writer<'_> {
     pub(super) fn use_record(&mut self) {
         let (record, other) = (self.random.pick(&RECORDS), self.random.pick(&RECORDS));
         let width = self.random.pick(&[1, 2, 2]);
-        let field = match self.random.below(2) {
+        let field = match self.random.usize(..2) {
             0 => address(record, self.random.pick(&[0, 1, 2, 4, 10])),
             _ => {
                 let (index, bits) = (self.value(2), self.random.pick(&[3, 6, 7]));
-                let (index, start) = (self.by(And, index, bits), self.random.below(3));
+                let (index, start) = (self.by(And, index, bits), self.random.usize(..3));
                 self.offset(address(record, start), index)
             }
         };
-        match self.random.below(8) {
+        match self.random.usize(..8) {
             0 | 1 => {
                 let value = self.operand(width);
                 let value = self.by(And, value, 0x31F);
@@ -102,7 +102,7 @@ impl Writer<'_> {
 
     /// A loop that reads each element of a few.
     pub(super) fn short_list(&mut self) {
-        let (list, rounds) = (self.random.pick(&[3, 4, 5]), 1 + self.random.below(5));
+        let (list, rounds) = (self.random.pick(&[3, 4, 5]), 1 + self.random.usize(..5));
         let (entry, header) = (self.at, self.block());
         self.end(Exit::Jump(header));
         self.at = header;
@@ -114,7 +114,7 @@ impl Writer<'_> {
         let element = self.offset(start, index);
         let element = self.random.pick(&[element, element, shadow]);
         self.load(element, 2);
-        if self.random.below(2) == 0 {
+        if self.random.usize(..2) == 0 {
             self.statements(3);
         }
         let (next, exit) = (self.by(Add, index, 2), self.block());
@@ -135,7 +135,7 @@ impl Writer<'_> {
     /// tested at its top.
     pub(super) fn split_loop(&mut self) {
         let (entry, outer, inner, exit) = (self.at, self.block(), self.block(), self.block());
-        let (carried, last) = (self.value(1), Int(self.random.below(7) as u128, 1));
+        let (carried, last) = (self.value(1), Int(self.random.usize(..7) as u128, 1));
         self.end(Exit::Jump(outer));
         self.at = outer;
         let first = self.phi(outer, vec![(entry, Int(0, 1))]);
@@ -146,7 +146,7 @@ impl Writer<'_> {
         let (next, scope) = (self.by(Add, index, 1), self.values.len());
         let (is_last, at_top) = (
             self.emit(Op::Compare(Eq, index, last), 1),
-            self.random.below(2) == 0,
+            self.random.usize(..2) == 0,
         );
         if at_top {
             let body = self.block();
@@ -195,7 +195,7 @@ impl Writer<'_> {
         self.branch(is_empty, exit, header);
         self.at = header;
         let index = self.phi(header, vec![(entry, first)]);
-        if self.random.below(8) == 0 {
+        if self.random.usize(..8) == 0 {
             let (next, trap) = (self.block(), self.block());
             self.branch(fixed, next, trap);
             self.function.blocks[trap].exit = Exit::Trap(Some("fixed".into()));
@@ -208,7 +208,7 @@ impl Writer<'_> {
         self.end(Exit::Jump(body));
         self.at = body;
         let next = self.phi(body, vec![(tested, index), (step, stepped)]);
-        if self.random.below(4) > 0 {
+        if self.random.usize(..4) > 0 {
             self.values.pop();
         }
         self.statements(3);
@@ -242,14 +242,14 @@ impl Writer<'_> {
         self.add(Op::Store(hidden, index), &[]);
         let index = self.emit(Op::Load(hidden), width);
         let mut length = Int(size, width);
-        if self.random.below(3) == 0 {
+        if self.random.usize(..3) == 0 {
             self.add(Op::Store(hidden, length), &[]);
             length = self.emit(Op::Load(hidden), width);
         }
         let lines = self.random.pick(&[1, 100]);
-        for line in 0..2 + self.random.below(4) {
+        for line in 0..2 + self.random.usize(..4) {
             let (scope, skip) = (self.values.len(), self.block());
-            if self.random.below(3) == 0 {
+            if self.random.usize(..3) == 0 {
                 let (condition, next) = (self.condition(), self.block());
                 self.branch(condition, next, skip);
                 self.at = next;
@@ -264,7 +264,7 @@ impl Writer<'_> {
             self.at = inside;
             let element = self.emit(Op::Cast(Cast::ZeroExtend, element), 2);
             let cell = self.offset(address(0, 0), element);
-            match self.random.below(4) {
+            match self.random.usize(..4) {
                 0 => self.statements(3),
                 1 => self.load(cell, 1),
                 _ => {
@@ -283,10 +283,10 @@ impl Writer<'_> {
         let width = self.random.pick(&[1, 1, 2]);
         let value = self.value(width);
         let value = self.by(And, value, 15);
-        let arms: Vec<_> = (0..4 + self.random.below(9))
+        let arms: Vec<_> = (0..4 + self.random.usize(..9))
             .map(|_| self.block())
             .collect();
-        let (first, gap) = (self.random.below(3), self.random.pick(&[1, 1, 1, 2]));
+        let (first, gap) = (self.random.usize(..3), self.random.pick(&[1, 1, 1, 2]));
         let cases = arms[1..].iter().enumerate();
         self.end(Exit::Switch {
             value,
@@ -299,7 +299,7 @@ impl Writer<'_> {
         let mut incoming = Vec::new();
         for arm in arms {
             self.at = arm;
-            let yielded = match self.random.below(12) {
+            let yielded = match self.random.usize(..12) {
                 0 => self.value(width),
                 _ => Int(self.random.number(width), width),
             };
