@@ -50,7 +50,7 @@ impl Analysis<'_> {
             lines.push(format!("  {:>7}  {}{}", unit.size, unit.name, note(at)));
         }
         if let Some(rest) = units.get(listed..).filter(|it| !it.is_empty()) {
-            lines.push(format!("  {:>7}  {} others", self.bytes(rest), rest.len()));
+            lines.push(format!("  {:>7}  {} more", self.bytes(rest), rest.len()));
         }
     }
 
@@ -126,11 +126,15 @@ pub(crate) fn shortage(analysis: &Analysis, state: &State, room: &Room) -> Vec<S
     {
         return lines;
     }
+    let bound = Vec::from_iter((0..analysis.units.len()).filter(|&it| state.classes[it] == ANY));
+    let is_crowded = analysis.bytes(&bound) > resident / 2;
+    // Two blocks can be in view, so up to that size what crowds the resident one is the likelier cause.
+    let too_wide = if is_crowded { 2 * BLOCK } else { BLOCK };
     let widest = graph
         .nodes
         .iter()
         .max_by_key(|it| analysis.bytes(&it.units));
-    if let Some(node) = widest.filter(|it| analysis.bytes(&it.units) > BLOCK)
+    if let Some(node) = widest.filter(|it| analysis.bytes(&it.units) > too_wide)
         && let Some(context) = node.context
     {
         let mut by_line = BTreeMap::<Line, u32>::new();
@@ -156,7 +160,6 @@ pub(crate) fn shortage(analysis: &Analysis, state: &State, room: &Room) -> Vec<S
         );
         return lines;
     }
-    let bound = Vec::from_iter((0..analysis.units.len()).filter(|&it| state.classes[it] == ANY));
     let is_too_long = |&at: &usize| analysis.units[at].size > room.widest && room.resident[1] == 0;
     let too_long = Vec::from_iter(bound.iter().copied().filter(is_too_long));
     if !too_long.is_empty() && room.widest < resident {
@@ -171,7 +174,7 @@ pub(crate) fn shortage(analysis: &Analysis, state: &State, room: &Room) -> Vec<S
             "help: split them; a renderer can be one `Renderer<_, _, N, 1>` for each buffer"
                 .to_owned(),
         );
-    } else if analysis.bytes(&bound) > resident / 2 {
+    } else if is_crowded {
         lines.push(format!(
             "  {} bytes must always be in view, where there is room for {resident}:",
             analysis.bytes(&bound)
