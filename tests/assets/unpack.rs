@@ -129,13 +129,18 @@ fn far_copy() -> (Vec<u8>, Vec<u8>) {
 
 #[test]
 fn a_screen_of_tiles_unpacks_within_the_target() -> Result<()> {
-    let mut random = Rng::with_seed(1);
+    // The formula by which the baseline's screen was made.
+    let mut state = 1;
+    let mut below = |limit: usize| {
+        state = (75 * state + 74) % 65537;
+        state % limit
+    };
     let tiles: Vec<_> = (0..16)
-        .map(|_| Bitmap::from_fn(8, 8, |_, _| Some(random.usize(..4) as u8)).bytes(Mode::Zero))
+        .map(|_| Bitmap::from_fn(8, 8, |_, _| Some(below(4) as u8)).bytes(Mode::Zero))
         .collect();
     let mut screen = [0; 0x4000];
     for cell in 0..500 {
-        for (line, bytes) in tiles[random.usize(..16)].iter().enumerate() {
+        for (line, bytes) in tiles[below(16)].iter().enumerate() {
             screen[line * 0x800 + cell * 4..][..4].copy_from_slice(bytes);
         }
     }
