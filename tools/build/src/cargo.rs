@@ -215,7 +215,10 @@ fn last_flags(manifest: &Path, settings: &Settings) -> Vec<String> {
 fn lock(target_dir: &Path, show_progress: bool) -> Result<File> {
     fs::create_dir_all(target_dir).map_err(Error::io("create", target_dir))?;
     let path = target_dir.join(".rustrad-lock");
-    let file = File::create(&path).map_err(Error::io("create", &path))?;
+    // Windows refuses to truncate a file that another build has locked.
+    let file = (File::options().create(true).truncate(false).write(true))
+        .open(&path)
+        .map_err(Error::io("create", &path))?;
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => {
             if show_progress {
