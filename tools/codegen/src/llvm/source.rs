@@ -99,7 +99,7 @@ impl<'a> Source<'a> {
             let line = text_of(split_name(text).ok_or_else(malformed)?.0);
             self.asm.push(line);
         } else if let Some(layout) = line.strip_prefix("target datalayout") {
-            if layout.split('"').nth(1) != Some(vocabulary::DATA_LAYOUT) {
+            if !vocabulary::is_our_layout(layout.split('"').nth(1).unwrap_or_default()) {
                 return Err("the IR is not for `avr-none`; build it with `cargo cpc`".to_owned());
             }
         } else if !(line.is_empty()

@@ -21,7 +21,13 @@ const EFFECTS: &str = "assume debugtrap experimental.noalias.scope.decl fake.use
     launder.invariant.group. lifetime. memcpy. memmove. memset. prefetch sideeffect trap ubsantrap";
 
 /// Sizes and offsets are worked out for this layout alone.
-pub const DATA_LAYOUT: &str = "e-P1-p:16:8-i8:8-i16:8-i32:8-i64:8-f32:8-f64:8-n8:16-a:8";
+const DATA_LAYOUT: &str = "e-P1-p:16:8-i8:8-i16:8-i32:8-i64:8-f32:8-f64:8-a:8";
+
+/// rustc and its linker may differ on the native widths, which are only advice.
+pub fn is_our_layout(layout: &str) -> bool {
+    let parts = layout.split('-').filter(|it| !["n8", "n8:16"].contains(it));
+    parts.eq(DATA_LAYOUT.split('-'))
+}
 
 fn has(list: &str, word: &str) -> bool {
     list.split(' ').any(|it| it == word)
