@@ -1,6 +1,7 @@
 //! A whole game that scrolls: its speed as `bench crowd` measures it, and each frame against a plain model.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use rustrad::assets::{Update, include_frames, include_picture};
 use rustrad::gfx::{CLEAR, Picture};
@@ -55,9 +56,11 @@ const SLOTS: usize = 11;
 
 const FOLDER: &str = "benches/platformer";
 
-fn build() -> (Program, Script) {
+static PROGRAM: LazyLock<Program> = LazyLock::new(|| Build::new(FOLDER).build().unwrap());
+
+fn build() -> (&'static Program, Script) {
     let script = Script::load(Path::new(FOLDER).join("play.txt")).unwrap();
-    (Build::new(FOLDER).build().unwrap(), script)
+    (&PROGRAM, script)
 }
 
 fn worst_pass(program: &Program, script: &Script) -> u64 {
@@ -72,7 +75,7 @@ fn worst_pass(program: &Program, script: &Script) -> u64 {
 #[test]
 fn the_platformers_worst_pass_is_within_32000_nops() {
     let (program, script) = build();
-    let worst = worst_pass(&program, &script);
+    let worst = worst_pass(program, &script);
     assert!(worst <= 32_000, "{worst} NOPs");
 }
 
@@ -86,7 +89,7 @@ fn spread_over_the_banks_its_worst_pass_is_at_most_3_percent_more() {
         .build()
         .unwrap();
     assert!(banked.size().in_banks > 40_000, "{}", banked.size());
-    let [before, after] = [&flat, &banked].map(|it| worst_pass(it, &script));
+    let [before, after] = [flat, &banked].map(|it| worst_pass(it, &script));
     println!("{before} NOPs in 64 KB, and {after} with {}", banked.size());
     assert!(banked.warnings().is_empty(), "{:?}", banked.warnings());
     assert!(after * 100 <= before * 103);
@@ -108,19 +111,31 @@ fn find_table(ram: &[u8]) -> Option<usize> {
     })
 }
 
-/// The playfield's pens for these records, with the animations at `time`.
-fn model(table: &[u8], time: u16) -> Vec<u8> {
+const LEVEL_WIDTH: usize = 4 * level::COLUMNS;
+
+/// The whole level's pens in `sheet`, at each of the animations' four steps.
+fn scenery(sheet: Picture) -> [Vec<u8>; 4] {
+    [0, 8, 16, 24].map(|time| {
+        let pen = |at: usize| {
+            let (x, y) = (at % LEVEL_WIDTH, at / LEVEL_WIDTH);
+            let cell = level::CELLS[y / 8 * level::COLUMNS + x / 4];
+            let animation = level::TILE_ANIMATIONS.iter().find(|it| it.tile() == cell);
+            let tile = animation.map_or(cell, |it| it.at(time));
+            sheet.frame(4, 8, tile.into()).pen(x % 4, y % 8)
+        };
+        (0..LEVEL_WIDTH * HEIGHT).map(pen).collect()
+    })
+}
+
+/// The playfield's pens for these records, at a step of the animations.
+fn model(table: &[u8], step: usize) -> Vec<u8> {
+    static SCENERY: LazyLock<[[Vec<u8>; 4]; 2]> =
+        LazyLock::new(|| [level::TILES, level::FOREGROUND].map(scenery));
     let hero_x = words(&table[16 * (SLOTS - 1)..])[0];
-    let camera = (hero_x - 56).clamp(0, (4 * level::COLUMNS - WIDTH) as i32) & !3;
-    let scenery = |sheet: Picture, x: usize, y: usize| {
-        let x = x + camera as usize;
-        let cell = level::CELLS[y / 8 * level::COLUMNS + x / 4];
-        let animation = level::TILE_ANIMATIONS.iter().find(|it| it.tile() == cell);
-        let tile = animation.map_or(cell, |it| it.at(time));
-        sheet.frame(4, 8, tile.into()).pen(x % 4, y % 8)
-    };
-    let tiles = (0..WIDTH * HEIGHT).map(|at| scenery(level::TILES, at % WIDTH, at / WIDTH));
-    let mut pens = Vec::from_iter(tiles);
+    let camera = (hero_x - 56).clamp(0, (LEVEL_WIDTH - WIDTH) as i32) & !3;
+    let [tiles, front] = (SCENERY.each_ref()).map(|it| &it[step % 4][camera as usize..]);
+    let lines = tiles.chunks(LEVEL_WIDTH).map(|line| &line[..WIDTH]);
+    let mut pens = Vec::from_iter(lines).concat();
     for record in table.chunks(16).filter(|record| record[6] & 0x84 == 0x80) {
         let [left, top, frame] = words(record);
         let picture = match frame as usize {
@@ -133,8 +148,7 @@ fn model(table: &[u8], time: u16) -> Vec<u8> {
             let (across, down) = (at % picture.width(), at / picture.width());
             let x = (((left - camera) & !1) + across as i32) as usize;
             let (y, pen) = ((top + down as i32) as usize, picture.pen(across, down));
-            if x < WIDTH && y < HEIGHT && pen != CLEAR && scenery(level::FOREGROUND, x, y) == CLEAR
-            {
+            if x < WIDTH && y < HEIGHT && pen != CLEAR && front[y * LEVEL_WIDTH + x] == CLEAR {
                 pens[y * WIDTH + x] = pen;
             }
         }
@@ -158,7 +172,7 @@ fn wrong_pixels(cpc: &Cpc, pens: &[u8]) -> usize {
 fn each_frame_of_the_platformer_equals_the_model_on_every_crtc() {
     let (program, script) = build();
     for crtc in CrtcType::ALL {
-        check_frames(&program, &script, crtc);
+        check_frames(program, &script, crtc);
     }
 }
 
@@ -179,8 +193,7 @@ fn check_frames(program: &Program, script: &Script, crtc: CrtcType) {
         let steps = if frame == 100 { 4 } else { 2 };
         let recent = shown.max(tables.len() - 5)..tables.len();
         let cases = recent.flat_map(|nth| (step..step + steps).map(move |step| (nth, step)));
-        let wrong =
-            |&(nth, step): &(usize, u16)| wrong_pixels(&cpc, &model(&tables[nth], step % 4 * 8));
+        let wrong = |&(nth, step): &(usize, usize)| wrong_pixels(&cpc, &model(&tables[nth], step));
         (shown, step) = cases.clone().find(|it| wrong(it) == 0).unwrap_or_else(|| {
             let fewest = cases.map(|it| wrong(&it)).min();
             panic!("{crtc:?}, frame {frame}: at best {fewest:?} pixels are wrong")

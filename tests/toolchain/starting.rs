@@ -44,11 +44,13 @@ mod platformer {
     fn random_play_has_no_fault_and_no_late_frame() -> Result<()> {
         let replay = include_str!("../../tools/cargo-cpc/template/platformer/replays/complete.txt");
         let (mut random, lines) = (fastrand::Rng::with_seed(1), Vec::from_iter(replay.lines()));
-        for last in (4..lines.len()).step_by(2) {
-            let mut cpc = Cpc::boot(&GAME, Model::Cpc6128)?;
-            let frame = lines[last].split(' ').next().unwrap().parse().unwrap();
-            cpc.play(&Script::parse(&lines[..last].join("\n"))?);
-            cpc.set_picture(false).run_frames(frame)?;
+        let mut on_course = Cpc::boot(&GAME, Model::Cpc6128)?;
+        on_course.set_picture(false).play(&Script::parse(replay)?);
+        for line in lines.iter().skip(4).step_by(2) {
+            let frame: u64 = line.split(' ').next().unwrap().parse().unwrap();
+            on_course.run_frames(frame - on_course.frames())?;
+            let mut cpc = on_course.clone();
+            cpc.play(&Script::new());
             for _ in 0..40 {
                 let across = random.choice([Key::JoyLeft, Key::JoyRight]).unwrap();
                 let other = random.choice([Key::JoyUp, Key::JoyDown, Key::JoyFire, Key::JoyFire]);

@@ -24,7 +24,7 @@ pub fn watch_level(cpc: &mut Cpc, mut look: impl FnMut(&Cpc)) -> Result<()> {
         assert_eq!(
             (cpc.count_marks(Hurt), cpc.late_frames()),
             (0, 0),
-            "hurts and late frames at frame {}",
+            "hurts and late frames at frame {}; docs/belfry.md says how to find a new replay",
             cpc.frames()
         );
         assert!(cpc.frames() < 60_000, "she has lost her way");
@@ -43,8 +43,26 @@ fn sprites(cpc: &Cpc) -> usize {
         .count()
 }
 
+/// The pass of each level that is held to a stored picture.
+const PICTURED_PASS: usize = 250;
+
 #[test]
-fn the_game_can_be_won_unhurt_with_no_late_frame_flicker_or_fault() -> Result<()> {
+fn the_first_level_can_be_won_unhurt_with_no_late_frame_flicker_or_fault() -> Result<()> {
+    let (mut cpc, mut passes) = (start()?, 0);
+    watch_level(&mut cpc, |cpc| {
+        passes += 1;
+        if passes == PICTURED_PASS {
+            assert_frame(cpc, NAMES[0]);
+        }
+    })?;
+    assert!(passes > PICTURED_PASS);
+    assert_eq!(cpc.warnings(), []);
+    Ok(())
+}
+
+#[test]
+#[ignore = "the whole game, which .ci/run plays"]
+fn the_whole_game_can_be_won_unhurt_with_no_late_frame_flicker_or_fault() -> Result<()> {
     let mut cpc = start()?;
     let (mut passes, mut crowded, mut pictures) = (0, 0, Vec::new());
     for name in NAMES {
@@ -52,7 +70,7 @@ fn the_game_can_be_won_unhurt_with_no_late_frame_flicker_or_fault() -> Result<()
         watch_level(&mut cpc, |cpc| {
             passes += 1;
             crowded += usize::from(sprites(cpc) >= 10);
-            if passes == first + 250 {
+            if passes == first + PICTURED_PASS {
                 pictures.push((name, cpc.clone()));
             }
         })?;

@@ -60,15 +60,30 @@ impl Whims {
 }
 
 #[test]
-fn no_frame_is_late_and_no_crowd_flickers() -> Result<()> {
+fn no_frame_is_late_and_no_crowd_flickers_in_the_first_waves() -> Result<()> {
+    fly(Some(3)).map(drop)
+}
+
+#[test]
+#[ignore = "the whole game, which .ci/run plays"]
+fn no_frame_is_late_and_no_crowd_flickers_in_the_whole_game() -> Result<()> {
+    let (cpc, full_frames) = fly(None)?;
+    assert!(full_frames > 0, "ten foes and three bullets never came");
+    assert!(cpc.count_marks(Mark::MineBurst) > 0);
+    Ok(())
+}
+
+/// Flies to the end, or until so many crowds have been looked at. Gives the frames that were full.
+fn fly(enough_crowds: Option<usize>) -> Result<(Cpc, usize)> {
     const RET: u8 = 0xC9;
     let config = Config::new(Model::Cpc464)
         .crtc(CrtcType::Type1)
         .strict(false);
     let mut cpc = take_off(to_title(boot(config)?)?, Key::JoyFire)?;
     cpc.write("Ship>::wreck", RET)?;
+    let mut crowds = 0;
     let (mut whims, mut full_frames, mut torn, mut late) = (Whims(7), 0, vec![], vec![]);
-    for level in 0..4 {
+    'game: for level in 0..4 {
         let (pilot, start) = (Pilot::new(&cpc), cpc.frames());
         let (mut before, mut whim) = (things(&cpc), None);
         cpc.hold(Key::JoyFire);
@@ -95,6 +110,7 @@ fn no_frame_is_late_and_no_crowd_flickers() -> Result<()> {
             let has_guardian = before[GUARDIAN].is_some_and(|it| !it.is_hidden);
             if on_screen(&before) + 6 * usize::from(has_guardian) >= 11 {
                 cpc.set_picture(true).run_frames(1)?;
+                crowds += 1;
                 let is_full = on_screen(&before[FOES]) == 10 && on_screen(&before[BULLETS]) == 3;
                 full_frames += usize::from(is_full);
                 if !is_next_frame_whole(&mut cpc)? {
@@ -103,6 +119,9 @@ fn no_frame_is_late_and_no_crowd_flickers() -> Result<()> {
             }
             if cpc.late_frames() != late_before {
                 late.push((level + 1, cpc.frames() - start));
+            }
+            if Some(crowds) == enough_crowds {
+                break 'game;
             }
         }
         if level < 3 {
@@ -114,7 +133,6 @@ fn no_frame_is_late_and_no_crowd_flickers() -> Result<()> {
         (&[][..], &[][..]),
         "by level and frame; {full_frames} full"
     );
-    assert!(full_frames > 0, "ten foes and three bullets never came");
-    assert!(cpc.count_marks(Mark::MineBurst) > 0);
-    Ok(())
+    assert!(crowds > 0, "no crowd came");
+    Ok((cpc, full_frames))
 }
