@@ -10,6 +10,7 @@ use crate::machine::{self, Code, Repeat, Stashes, Weights};
 use crate::program::{CallGraph, FunctionInfo, may_use_shadows};
 use crate::registers::RegSet;
 use crate::select::{Settings, select};
+use crate::sort::Sort;
 use crate::stages::Stages;
 use crate::{Error, Goal, Options, parallel};
 
@@ -162,7 +163,7 @@ pub fn compile_functions(
             program.functions.push(compiled);
         }
     }
-    program.functions.sort_by_key(|compiled| {
+    program.functions.order_by_key(|compiled| {
         let component = graph.info[compiled.id].component;
         let mut members = graph.components[component].iter();
         (component, members.position(|&id| id == compiled.id))
@@ -192,7 +193,7 @@ fn waves(module: &Module, graph: &CallGraph) -> Vec<Vec<FunctionId>> {
         waves[height].extend(component);
     }
     for wave in &mut waves {
-        wave.sort_by_cached_key(|&id| std::cmp::Reverse(instructions(id).count()));
+        wave.order_by_cached_key(|&id| std::cmp::Reverse(instructions(id).count()));
     }
     waves
 }

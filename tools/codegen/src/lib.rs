@@ -29,6 +29,7 @@ mod proven;
 mod registers;
 mod routines;
 mod select;
+mod sort;
 mod stages;
 #[cfg(test)]
 mod walkthrough;

@@ -1,5 +1,6 @@
 //! Shares independent jobs among the host's cores.
 
+use crate::sort::Sort;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{num::NonZero, panic, thread};
 
@@ -33,6 +34,6 @@ pub fn map<J: Sync, R: Send>(jobs: &[J], work: impl Fn(&J) -> R + Sync) -> Vec<R
         }
         results
     });
-    results.sort_by_key(|result| result.0);
+    results.order_by_key(|result| result.0);
     results.into_iter().map(|result| result.1).collect()
 }

@@ -19,6 +19,7 @@ use crate::ir::{ExternalId, FunctionId, Module, Symbol};
 use crate::lower::asm_text::exports_of;
 use crate::program::CallGraph;
 use crate::registers::RegSet;
+use crate::sort::Sort;
 
 /// The present map and then &7F, as `out (c),c` takes them in BC. It is written first, since an
 /// interrupt puts back what it finds here.
@@ -291,7 +292,7 @@ impl Writer {
 
     fn finish(mut self, module: &mut Module) {
         let mut selected = std::mem::take(&mut self.selected);
-        selected.sort_unstable();
+        selected.order();
         selected.dedup();
         for map in selected {
             let name = format!("__select_{map:02X}");

@@ -8,6 +8,7 @@ use super::regions;
 use crate::flow::Cfg;
 use crate::ir::*;
 use crate::opt::{self, size};
+use crate::sort::Sort;
 
 /// A block is divided once it has this many bytes and its source changes, and at the latest at the second figure.
 const STRETCH: (f32, f32) = (24.0, 200.0);
@@ -233,7 +234,7 @@ impl Extraction<'_> {
         let caller = BlockId::at(self.region[0]);
         let mut targets = Vec::from_iter(self.blocks(true).flat_map(|it| it.1.exit.successors()));
         targets.retain(|&to| !self.is_inside(to) && !is_bare_end(&self.parent.blocks[to]));
-        targets.sort_unstable();
+        targets.order();
         targets.dedup();
         let homes = self
             .blocks(true)

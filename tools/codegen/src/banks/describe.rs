@@ -14,6 +14,7 @@ use crate::ir::{self, AsmText, Binary, Callee, Exit, FunctionId, Instruction, Mo
 use crate::ir::{Operand, Place, PlaceId, Predicate, Storage, Symbol};
 use crate::lower::asm_text::{exports_of, words_of};
 use crate::program::{CallGraph, Definitions, named_in, returns};
+use crate::sort::Sort;
 use crate::{Arranged, Error};
 
 /// The linker's names for the ends of the heap.
@@ -238,7 +239,7 @@ impl<'m> Describer<'m> {
         let words = words_of(text).filter(|it| !matches!(it.text, "__trap" | "__rest"));
         let words = words.filter_map(|word| self.outside.get(word.text).copied());
         let mut named = Vec::from_iter(named_in(text).map(|it| self.id(it)).chain(words));
-        named.sort_unstable();
+        named.order();
         named.dedup();
         named
     }

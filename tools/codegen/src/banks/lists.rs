@@ -11,6 +11,7 @@ use super::{Holds, cut};
 use crate::flow::Cfg;
 use crate::ir::*;
 use crate::opt::{self, Duplicator, size, split_block};
+use crate::sort::Sort;
 
 /// A list is divided if it leads to more bytes than this, into stretches that lead to about so many.
 const WIDE: u32 = 12_000;
@@ -46,7 +47,7 @@ impl List {
         let is_plain = |it: &Global| it.storage == Storage::Constant && it.section.is_none();
         let list = Some(&globals[id.index()]).filter(|it| is_plain(it) && it.size < 0x4000)?;
         let mut pointers = list.pointers.clone();
-        pointers.sort_unstable();
+        pointers.order();
         let (mut seen, mut bounds, mut total, mut last) = (BTreeSet::from([id]), Vec::new(), 0, 0);
         for (offset, target, _) in pointers {
             let (before, mut work) = (total, vec![target]);

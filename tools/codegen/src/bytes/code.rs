@@ -8,6 +8,7 @@ use smallvec::{SmallVec, smallvec};
 use super::{Origins, Val, Values, Word};
 use crate::ir::{Asm, FunctionId, PlaceId, Symbol};
 use crate::registers::RegSet;
+use crate::sort::Sort;
 
 /// A few values.
 pub type Vals = SmallVec<[Val; 8]>;
@@ -433,7 +434,7 @@ impl Exit {
             } => vec![*if_true, *if_false],
             Exit::Table { targets, .. } => {
                 let mut distinct = targets.clone();
-                distinct.sort_unstable();
+                distinct.order();
                 distinct.dedup();
                 distinct
             }

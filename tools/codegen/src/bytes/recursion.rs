@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Function, Liveness, Op, Step, Val, Vals, Word};
+use crate::sort::Sort;
 
 /// Puts [`Op::Save`] before, and [`Op::Restore`] after, each call that may come back here.
 pub fn save_across_recursion(function: &mut Function) {
@@ -60,7 +61,7 @@ pub fn save_across_recursion(function: &mut Function) {
 
 /// Pairs values up, as they are used where that is known.
 fn in_words(mut values: Vec<Val>, high_halves: &FxHashMap<Val, Vals>) -> Vec<Word> {
-    values.sort_unstable();
+    values.order();
     let mut words = Vec::new();
     for low in values.clone() {
         let mut highs = high_halves.get(&low).into_iter().flatten().copied();

@@ -7,6 +7,7 @@ use rustrad_z80::isa::Alu;
 use smallvec::SmallVec;
 
 use super::{Address, Block, Call, Exit, Function, Op, Step, Test, Val, Vals, Values, Word};
+use crate::sort::Sort;
 
 /// How many units an operation may be moved past, which keeps the time linear.
 const WINDOW: usize = 48;
@@ -185,14 +186,14 @@ impl Scheduler<'_> {
         // A lone load goes last, where the operation can read memory itself; before it, the
         // larger tree goes first, while more registers are free. Two loads go by address.
         if results <= 1 && taken.len() == 2 && operands.len() == 2 {
-            taken.sort_by_key(|tree| match tree[tree.len() - 1].steps[0].op {
+            taken.order_by_key(|tree| match tree[tree.len() - 1].steps[0].op {
                 Op::Load { from, .. } => Some(if commutes { from.offset } else { 0 }),
                 _ => None,
             });
         }
         // The operands of a wider operation go the same way, so that loads come just before it.
         if operands.len() > 2 {
-            taken.sort_by_key(|tree| Reverse(tree.iter().filter(|it| !reads_memory(it)).count()));
+            taken.order_by_key(|tree| Reverse(tree.iter().filter(|it| !reads_memory(it)).count()));
         }
         taken.into_iter().flatten().collect()
     }
@@ -204,7 +205,7 @@ impl Scheduler<'_> {
         leaves.retain(|value| {
             self.values.is_variable(*value) && !inner(value) && self.remaining[value] == 0
         });
-        leaves.sort_unstable();
+        leaves.order();
         leaves.dedup();
         leaves.len()
     }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::{Exit, Function, Liveness, Val, Word};
 use crate::flow::Cfg;
 use crate::index::index_type;
+use crate::sort::Sort;
 
 index_type!(/** A byte of spill memory. An even slot and the next one make a word. */ Slot(u32));
 
@@ -22,7 +23,7 @@ pub struct Slots {
 impl Slots {
     pub fn new(function: &Function, cfg: &Cfg, liveness: &Liveness) -> Self {
         let mut by_frequency = cfg.order.clone();
-        by_frequency.sort_by(|&a, &b| {
+        by_frequency.order_by(|&a, &b| {
             function.blocks[b]
                 .frequency
                 .total_cmp(&function.blocks[a].frequency)

@@ -4,6 +4,7 @@ use rustrad_z80::isa::Alu;
 use smallvec::SmallVec;
 
 use super::{Address, Block, Exit, Function, Op, Step, Word};
+use crate::sort::Sort;
 
 /// How many steps ahead the pointer's next use is looked for.
 const LOOK_AHEAD: usize = 32;
@@ -114,7 +115,7 @@ fn reorder(run: &mut [Step], from: i8, to: Option<i8>) {
     }
     let margin = u16::from(loads);
     let mut upwards = run.to_vec();
-    upwards.sort_by_key(|step| address(step).offset);
+    upwards.order_by_key(|step| address(step).offset);
     let downwards = upwards.iter().rev().cloned().collect();
     let best = [upwards, downwards].into_iter().min_by_key(|it| length(it));
     if let Some(best) = best.filter(|best| length(best) + margin < length(run)) {

@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 
 use crate::emit::Base;
 use crate::index::index_type;
+use crate::sort::Sort;
 
 index_type!(/** A byte. The first 256 are the numbers. */ Term(u32));
 index_type!(/** An [`Atom`]. */ AtomId(u32));
@@ -216,7 +217,7 @@ impl Terms {
             let scaled = |&(id, times): &(AtomId, i8)| (id, factor * i32::from(times));
             parts.extend(sum.parts.iter().map(scaled));
         }
-        parts.sort_by_key(|part| part.0);
+        parts.order_by_key(|part| part.0);
         let [mut rest, mut above] = [constant, constant >> 8].map(|constant| Sum {
             constant: constant as u8,
             ..Sum::default()

@@ -12,6 +12,7 @@ use crate::debug::MomentId;
 use crate::emit::{Address, Operand};
 use crate::ir::PlaceId;
 use crate::registers::{high, low};
+use crate::sort::Sort;
 
 /// Something that is shown every [`Scene`].
 pub type Watcher<'w> = dyn FnMut(&mut Scene) + 'w;
@@ -114,7 +115,7 @@ impl Path<'_> {
 
     fn held(&mut self, machine: &Machine) -> Vec<(Holder, Term)> {
         let mut homes = Vec::from_iter(machine.homes.iter().map(|(&home, &term)| (home, term)));
-        homes.sort_by_cached_key(|it| format!("{:?}", it.0));
+        homes.order_by_cached_key(|it| format!("{:?}", it.0));
         let homes = homes
             .into_iter()
             .map(|(home, term)| (Holder::Home(home), term));

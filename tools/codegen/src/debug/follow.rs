@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Form, GhostId, Timing, Trail, places_of};
 use crate::ir::*;
+use crate::sort::Sort;
 
 /// A value that changes by the same amount in each round of a loop.
 #[derive(Clone, Copy)]
@@ -241,7 +242,7 @@ impl Unrolling {
             return;
         };
         let mut renamed = Vec::from_iter(values.iter().map(|(&old, &new)| (old, new)));
-        renamed.sort_unstable();
+        renamed.order();
         let mut pairs = Vec::new();
         for (old, new) in renamed {
             if let Some(old) = old.as_value().and_then(|it| trail.known(it)) {

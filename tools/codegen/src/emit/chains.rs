@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::listing::{Base, Listing};
 use crate::ir::FunctionId;
+use crate::sort::Sort;
 
 /// A function or a repeat.
 pub struct Body<'a> {
@@ -24,7 +25,7 @@ pub fn chains(bodies: &[Body]) -> Vec<Vec<usize>> {
     let movable = || (0..bodies.len()).filter(|&at| bodies[at].may_move);
     let by_name: FxHashMap<_, _> = movable().map(|at| (bodies[at].name, at)).collect();
     let mut callers = Vec::from_iter(movable());
-    callers.sort_by(|&a, &b| bodies[b].frequency.total_cmp(&bodies[a].frequency));
+    callers.order_by(|&a, &b| bodies[b].frequency.total_cmp(&bodies[a].frequency));
     let (mut next, mut is_head) = (vec![None; bodies.len()], vec![true; bodies.len()]);
     for caller in callers {
         let callee = bodies[caller].listing.last_jump();

@@ -12,6 +12,7 @@ use crate::compile::Program;
 use crate::ir::Module;
 use crate::lower::asm_text::words_of;
 use crate::machine::{CAUTION, Weights};
+use crate::sort::Sort;
 
 /// The table of callees, from the highest vector down, and its length.
 pub const TABLE: &str = "__restarts";
@@ -76,7 +77,7 @@ pub fn assign(listings: &mut Listings, sites: &[Vec<CallSite>]) {
         }
     }
     callees.retain(|it| it.saved_bytes > 0.0);
-    callees.sort_by(|a, b| b.saved_bytes.total_cmp(&a.saved_bytes));
+    callees.order_by(|a, b| b.saved_bytes.total_cmp(&a.saved_bytes));
     callees.truncate(VECTORS);
     if callees.iter().map(|it| it.saved_bytes).sum::<f32>() <= SET_UP {
         return;

@@ -14,6 +14,7 @@ use crate::llvm::CallPlace;
 use crate::lower::{Site, Sites};
 use crate::opt::size;
 use crate::program::CallGraph;
+use crate::sort::Sort;
 use crate::{Error, Goal, lower, opt};
 use costs::Saving;
 use estimate::{Estimator, MOST_BYTES, site_of};
@@ -54,7 +55,7 @@ pub fn choose_inlining(
     };
     let paths = Chooser::new(&module, &graph, &sites, goal).choose();
     let mut calls = Vec::from_iter(paths.into_iter().map(call));
-    calls.sort();
+    calls.order();
     calls.dedup();
     Ok(calls)
 }

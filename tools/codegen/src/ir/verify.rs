@@ -1,6 +1,7 @@
 //! Checks the rules of the IR, between passes when [`crate::Options::verify`] is set.
 
 use super::*;
+use crate::sort::Sort;
 
 impl Module {
     /// Checks every function, and that direct calls fit their callees.
@@ -63,7 +64,7 @@ impl Function {
             let block = &self.blocks[at];
             for phi in &block.phis {
                 let mut sources: Vec<_> = phi.incoming.iter().map(|e| e.0.index()).collect();
-                sources.sort_unstable();
+                sources.order();
                 if sources != cfg.predecessors[at] {
                     return Err(format!("{} does not list the predecessors", phi.result));
                 }

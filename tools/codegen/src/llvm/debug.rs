@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::cursor::{Cursor, split_name, text_of};
 use super::metadata::{DEEPEST_SCOPE, field, number};
 use super::{Call, Instruction, Item, Source, Target, Typed};
+use crate::sort::Sort;
 
 /// A `#dbg_value` or a `#dbg_declare`.
 pub struct Record<'a> {
@@ -165,7 +166,7 @@ impl<'a> Source<'a> {
             .iter()
             .filter(|it| it.1.contains("!DIGlobalVariable("));
         let mut statics = Vec::from_iter(nodes.map(|it| *it.0));
-        statics.sort_unstable();
+        statics.order();
         statics
     }
 

@@ -7,6 +7,7 @@ use super::{Lowering, PROGRAM};
 use crate::debug::{Catalogue, Form, Static, StaticPart};
 use crate::ir::Operand;
 use crate::llvm::Result;
+use crate::sort::Sort;
 
 impl Lowering<'_, '_> {
     /// Does nothing unless variables are being followed.
@@ -42,7 +43,7 @@ impl Lowering<'_, '_> {
                 .iter()
                 .filter_map(|it| part(it.0, &it.1, types.types[ty.0].size));
             let mut parts = Vec::from_iter(parts);
-            parts.sort_by_key(|it| (it.offset, it.at));
+            parts.order_by_key(|it| (it.offset, it.at));
             let name = source.path(node);
             statics.push(Static { name, ty, parts });
         }

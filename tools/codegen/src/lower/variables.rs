@@ -16,6 +16,7 @@ use crate::debug::{Binding, Moment, Point, Trail, Variable, follow};
 use crate::flow::Cfg;
 use crate::ir::{Operand, Symbol};
 use crate::llvm::{Kind, Location, Record, Result, Source, Typed, Value};
+use crate::sort::Sort;
 
 /// A variable's node, and the call that its function was inlined at.
 type Instance = (u32, Option<u32>);
@@ -45,7 +46,7 @@ fn bind(state: &mut State, variable: usize, new: Binding) {
         .flat_map(|it| it.iter().copied());
     let mut kept = Vec::from_iter(old.filter(|it| end(it) <= new.offset || end(&new) <= it.offset));
     kept.extend((!matches!(new.to, Operand::Undefined(_))).then_some(new));
-    kept.sort_by_key(|it| it.offset);
+    kept.order_by_key(|it| it.offset);
     state.insert(variable, kept.into());
 }
 
@@ -290,7 +291,7 @@ impl<'a> Builder<'_, '_, 'a> {
                 declaration.name,
             ))
         }));
-        found.sort();
+        found.order();
         let mut names = FxHashSet::default();
         found.retain(|it| names.insert(it.3.clone()));
         let number = |it: &(_, _, u32, _)| self.variable(source, variables, (it.2, at.inlined_at));

@@ -5,6 +5,7 @@ use rustrad_z80::isa::{Byte, Cond, Instruction, Pair, Plain, Reg};
 use crate::bytes::{Call, Slot, Target, Val, Values, Word};
 use crate::ir::PlaceId;
 use crate::registers::RegSet;
+use crate::sort::Sort;
 
 /// A number in an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -198,7 +199,7 @@ impl Exit {
             } => vec![*taken, *otherwise],
             Exit::Table(_, targets) => {
                 let mut distinct = targets.clone();
-                distinct.sort_unstable();
+                distinct.order();
                 distinct.dedup();
                 distinct
             }

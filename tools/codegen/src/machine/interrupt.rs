@@ -7,6 +7,7 @@ use super::{Block, Code, Exit, Function, Line, LiveRegisters, Z80};
 use crate::bytes::Call;
 use crate::flow::{Cover, cheapest_covers};
 use crate::registers::{MAIN_PAIRS, PAIRS, RegSet};
+use crate::sort::Sort;
 
 /// Some registers, kept on the stack while the blocks of a cover run.
 struct Saving {
@@ -73,7 +74,7 @@ pub fn save_registers(function: &mut Function, uses_shadow: impl Fn(&Call) -> bo
     }
 
     // Inner covers go first, so that where several end together the stack unwinds in order.
-    savings.sort_by_key(|saving| std::cmp::Reverse(cfg.position(saving.cover.first)));
+    savings.order_by_key(|saving| std::cmp::Reverse(cfg.position(saving.cover.first)));
     savings.iter().for_each(|saving| saving.insert(function));
     wrap(
         function,

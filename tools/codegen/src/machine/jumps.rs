@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Block, Code, Exit, Function};
+use crate::sort::Sort;
 
 /// The most blocks that one block's ending is compared with.
 const RIVALS: usize = 24;
@@ -88,7 +89,7 @@ fn join(function: &mut Function) {
 fn share_endings(function: &mut Function) {
     let mut by_exit: FxHashMap<Exit, Vec<usize>> = FxHashMap::default();
     let mut pending = function.cfg().order;
-    pending.sort_by(|&a, &b| {
+    pending.order_by(|&a, &b| {
         function.blocks[a]
             .frequency
             .total_cmp(&function.blocks[b].frequency)

@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::{Block, Code, Dispatch, Exit, Function, Inline, Order, Weights};
 use crate::bytes::Target;
 use crate::lower::asm_text::words_of;
+use crate::sort::Sort;
 
 /// The reach of `jr`, less a little for the jumps on the way that turn out long.
 const REACH: u32 = 123;
@@ -146,7 +147,7 @@ impl<'a> Layout<'a> {
             let last = self.jumps(run.end - 1).last();
             places.extend(self.blocks.iter().position(|&it| Some(it) == last));
         }
-        places.sort_unstable();
+        places.order();
         places.dedup();
         places.retain(|&it| it > 0 && !(run.start..=run.end).contains(&it));
         places

@@ -5,6 +5,7 @@ use rustrad_z80::isa::Cond;
 use super::nearness::bring_near;
 use super::{Code, Exit, Function};
 use crate::bytes::Target;
+use crate::sort::Sort;
 
 /// A block that a branch does in one conditional instruction, and which therefore needs no place.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,7 +65,7 @@ pub fn order(function: &Function) -> Order {
         }
     }
     edges.retain(|edge| needed[edge.1]);
-    edges.sort_by(|a, b| b.0.total_cmp(&a.0));
+    edges.order_by(|a, b| b.0.total_cmp(&a.0));
 
     let mut next: Vec<Option<usize>> = vec![None; count];
     let mut is_head = vec![true; count];
@@ -91,7 +92,7 @@ pub fn order(function: &Function) -> Order {
             .filter(|&&from| cfg.is_reachable(from));
         (head != 0, entries.map(|&from| cfg.position(from)).min())
     };
-    heads.sort_by_cached_key(first_entry);
+    heads.order_by_cached_key(first_entry);
     let mut order = Order {
         blocks: heads.into_iter().flat_map(chain).collect(),
         inline,

@@ -8,6 +8,7 @@ use rustrad_z80::isa::{Instruction, Pair};
 use super::{Code, Function, Imm, Line};
 use crate::bytes::{Constant, Kind, Target};
 use crate::ir::Symbol;
+use crate::sort::Sort;
 
 /// The most instructions in one repeat.
 const LONGEST: usize = 16;
@@ -121,7 +122,7 @@ pub fn share_repeats(functions: &mut [&mut Function], first: usize) -> Vec<Repea
             lines: functions[function].blocks[block].lines[line..line + length].to_vec(),
         });
     }
-    replacements.sort_unstable();
+    replacements.order();
     for (start, length, repeat) in replacements.into_iter().rev() {
         let Spot {
             function,

@@ -13,6 +13,7 @@ use super::webs::{Access, Web, accesses, bit, webs};
 use super::{Code, Function, Imm, Line, Z80};
 use crate::bytes::Slot;
 use crate::registers::{PAIRS, RegSet, high, low, pair_of};
+use crate::sort::Sort;
 
 /// The most reloads of one slot that are considered as homes.
 const MOST_HOMES: usize = 10;
@@ -201,7 +202,7 @@ fn best_sites(accesses: &[Access], may_patch: bool) -> (f32, Vec<usize>) {
     let mut reloads: Vec<usize> = (0..accesses.len())
         .filter(|&index| may_patch && accesses[index].is_reload())
         .collect();
-    reloads.sort_by(|a, b| gain(b).total_cmp(&gain(a)));
+    reloads.order_by(|a, b| gain(b).total_cmp(&gain(a)));
     reloads.truncate(MOST_HOMES);
     let prefixes = (0..=reloads.len()).map(|count| reloads[..count].to_vec());
     let singles = reloads.iter().map(|&reload| vec![reload]);

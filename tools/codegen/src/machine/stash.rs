@@ -14,6 +14,7 @@ use super::webs::{Access, Web, webs};
 use super::{Code, Exit, Function, Imm, Z80};
 use crate::flow::Cfg;
 use crate::registers::{MAIN_PAIRS, RegSet, high, low, pair_of};
+use crate::sort::Sort;
 
 /// The most lines over which a value is followed, which keeps the time linear.
 const LONGEST_LIFE: usize = 1000;
@@ -73,7 +74,7 @@ pub fn stash(function: &mut Function) {
     let mut plans: Vec<Plan> = each
         .flat_map(|(index, (life, web))| plans(function, index, web, life))
         .collect();
-    plans.sort_by(|a, b| b.gain.total_cmp(&a.gain));
+    plans.order_by(|a, b| b.gain.total_cmp(&a.gain));
 
     let mut rooms = rooms(function, &cfg);
     let mut replacements = FxHashMap::default();

@@ -6,6 +6,7 @@ use super::effects::{Backwards, LiveRegisters};
 use super::{Code, Function, Weights};
 use crate::flow::Cfg;
 use crate::registers::RegSet;
+use crate::sort::Sort;
 
 /// A spill or reload.
 #[derive(Clone, Copy)]
@@ -73,7 +74,7 @@ pub fn accesses(function: &Function, cfg: &Cfg) -> Vec<Access> {
             }
         }
     }
-    accesses.sort_by_key(|access| access.at);
+    accesses.order_by_key(|access| access.at);
     accesses
 }
 

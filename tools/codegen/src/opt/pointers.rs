@@ -6,6 +6,7 @@ use crate::debug::{Timing, follow};
 use crate::flow::Loops;
 use crate::ir::Binary::Add;
 use crate::ir::*;
+use crate::sort::Sort;
 
 /// `phi(p + a, p + b)` becomes `p + phi(a, b)`, where that offset is at hand or saves additions.
 pub fn from_phis(function: &mut Function) {
@@ -114,7 +115,7 @@ pub fn near_uses(function: &mut Function) {
         let (sum, home) = (each.results[0], homes[each.results[0]]);
         let mut later = readers[sum].clone();
         later.retain(|it| it.block != home);
-        later.sort_by_key(|it| (it.block, it.step));
+        later.order_by_key(|it| (it.block, it.step));
         later.dedup_by_key(|it| it.block);
         let is_usual = |it: &&Reader| runs[it.block] > SELDOM * runs[home];
         let usual = || later.iter().filter(is_usual);

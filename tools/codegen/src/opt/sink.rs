@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use crate::debug::{Timing, follow};
 use crate::flow::{Cfg, Loops};
 use crate::ir::*;
+use crate::sort::Sort;
 
 /// How many blocks are searched for a store that a load may not pass.
 const MOST_PASSED: usize = 16;
@@ -84,7 +85,7 @@ fn delay_steps(block: &mut Block) {
             .flat_map(|test| test.op.operands())
             .any(|a| a == step.results[0].into())
     };
-    steps.sort_by_key(is_tested);
+    steps.order_by_key(is_tested);
     block.instructions.extend(steps.into_iter().chain(test));
 }
 

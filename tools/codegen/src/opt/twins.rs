@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::edit::Replacements;
 use crate::ir::*;
+use crate::sort::Sort;
 
 /// Each level of nested loops can take one more round.
 const MOST_ROUNDS: usize = 16;
@@ -58,7 +59,7 @@ fn renumber(function: &Function, numbers: &mut Numbers) -> bool {
             let mut known: Vec<_> = entries
                 .filter_map(|&(from, operand)| Some((from, number(numbers, operand)?)))
                 .collect();
-            known.sort_unstable();
+            known.order();
             known
         };
         // The phis of a block read their operands all at once.

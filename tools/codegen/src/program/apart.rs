@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::pack::{PAGE, Piece};
 use crate::ir::{GlobalId, Module, Storage};
+use crate::sort::Sort;
 
 /// A local of this many bytes leaves the static frames, which are resident.
 const LARGE_LOCAL: u16 = 128;
@@ -19,7 +20,7 @@ const SMALL_HOT: u32 = 63;
 /// Makes the largest of `locals` into variables.
 pub fn free_large_locals(module: &mut Module, locals: &[GlobalId]) {
     let (mut locals, mut freed) = (locals.to_vec(), 0);
-    locals.sort_by_key(|&id| std::cmp::Reverse(module.globals[id].size));
+    locals.order_by_key(|&id| std::cmp::Reverse(module.globals[id].size));
     for id in locals {
         let global = &mut module.globals[id];
         if global.size >= LARGE_LOCAL && freed < MOST_FREED {
@@ -34,7 +35,7 @@ pub fn free_large_locals(module: &mut Module, locals: &[GlobalId]) {
 pub fn take(pieces: &mut Vec<Piece>, are_constant: bool, unpaged: &Range<u32>) -> Vec<Piece> {
     let mut alone =
         Vec::from_iter(pieces.extract_if(.., |it| are_constant || it.size > SMALL_VARIABLE));
-    alone.sort_by(Piece::priority);
+    alone.order_by(Piece::priority);
     for (rank, piece) in alone.iter_mut().filter(|it| it.wants_page()).enumerate() {
         let is_worth_a_page = piece.dominant || piece.indexed && piece.size > SMALL_HOT;
         let span = match piece.size {

@@ -6,6 +6,7 @@ use super::CallGraph;
 use super::lifetimes::Lifetimes;
 use super::pack::{PAGE, Piece};
 use crate::ir::{FunctionId, GlobalId, Instruction, Module};
+use crate::sort::Sort;
 
 /// The offset of each local in the area.
 #[derive(Default)]
@@ -58,7 +59,7 @@ impl Frames {
         let locals: Vec<_> = pieces.iter().map(|piece| piece.id).collect();
         let sizes: Vec<_> = pieces.iter().map(|piece| piece.size).collect();
         let mut order: Vec<usize> = (0..pieces.len()).collect();
-        order.sort_by(|&a, &b| pieces[a].priority(&pieces[b]));
+        order.order_by(|&a, &b| pieces[a].priority(&pieces[b]));
         let lifetimes = Lifetimes::new(&module.functions[id], &locals, need);
         let offsets = lifetimes.place(&order, &sizes, |local, from| {
             let (piece, from) = (&pieces[local], from.max(floor));

@@ -16,6 +16,7 @@ use super::{CallGraph, apart};
 use crate::ir::{
     ExternalId, FunctionId, Global, GlobalId, Module, Op, Operand, PagePlace, Storage, Symbol,
 };
+use crate::sort::Sort;
 use crate::{Error, Goal};
 
 /// An object whose addresses are computed less often than this in a run gets no page.
@@ -164,7 +165,7 @@ impl Area {
 
     fn append(&mut self, module: &Module, mut pieces: Vec<Piece>) {
         let mut end = self.end(module);
-        pieces.sort_by_key(|piece| (std::cmp::Reverse(piece.align), piece.id));
+        pieces.order_by_key(|piece| (std::cmp::Reverse(piece.align), piece.id));
         while !pieces.is_empty() {
             // What fits in the gap before the most aligned piece goes first.
             let boundary = pieces[0].first_fit(end);
@@ -291,7 +292,7 @@ impl Layout {
             }
             alone.extend(pieces.extract_if(.., |it| it.align > PAGE));
             hot.retain(Piece::wants_page);
-            hot.sort_by_key(|piece| piece.id);
+            hot.order_by_key(|piece| piece.id);
             area.objects = pack(&mut pieces, area.frames_size);
             let span = area.span_for(&hot);
             if span == PAGE {
@@ -339,7 +340,7 @@ impl Layout {
         let mut moved: Vec<Option<(GlobalId, u16)>> = vec![None; module.globals.len()];
         for area in &mut self.areas {
             let mut lowest: BTreeMap<FunctionId, (GlobalId, u32)> = BTreeMap::new();
-            area.frames.sort_by_key(|&(id, offset)| (offset, id));
+            area.frames.order_by_key(|&(id, offset)| (offset, id));
             for &(id, offset) in &area.frames {
                 let Storage::Frame(owner) = module.globals[id].storage else {
                     continue;
@@ -382,7 +383,7 @@ impl Layout {
 fn too_big(module: &Module, area: &Area) -> Error {
     let size = area.end(module);
     let mut globals: Vec<_> = area.members().map(|it| &module.globals[it.0]).collect();
-    globals.sort_by_key(|global| std::cmp::Reverse(global.size));
+    globals.order_by_key(|global| std::cmp::Reverse(global.size));
     let largest = globals
         .iter()
         .take(5)

@@ -9,6 +9,7 @@ use super::origins::Origins;
 use super::reach::{Reach, add_with_contents, as_function, is_interrupt_root, named_in, returns};
 use crate::ir::{AsmText, Callee, Function, FunctionId, Instruction, Module, Op, Operand, Symbol};
 use crate::lower::asm_text::{exports_of, words_of};
+use crate::sort::Sort;
 
 /// Tells a function's open calls apart by what the layout leaves unchanged.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -138,7 +139,7 @@ impl<'m> Resolver<'m> {
                 let targets = calls.entry((id, site)).or_default();
                 targets
                     .extend(entered.filter(|&it| !is_interrupt_root(&self.module.functions[it])));
-                targets.sort_unstable();
+                targets.order();
                 targets.dedup();
             }
         }

@@ -6,6 +6,7 @@
 use std::cmp::Ordering;
 
 use crate::ir::GlobalId;
+use crate::sort::Sort;
 
 pub const PAGE: u32 = 256;
 /// A gap this small is always accepted to start a page with an indexed object.
@@ -62,7 +63,7 @@ impl Piece {
 /// Places, from `start` on, every piece that wants a page, and those others that fill a gap. The
 /// rest stay in `pieces`.
 pub fn pack(pieces: &mut Vec<Piece>, start: u32) -> Vec<(GlobalId, u32)> {
-    pieces.sort_by(Piece::priority);
+    pieces.order_by(Piece::priority);
     let (mut placed, mut end) = (Vec::new(), start);
     while pieces.first().is_some_and(Piece::wants_page) {
         let boundary = end.next_multiple_of(PAGE);

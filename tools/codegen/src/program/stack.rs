@@ -9,6 +9,7 @@ use crate::ir::{
     Binary, Block, Facts, Function, Global, GlobalId, Instruction, Module, Op, Operand, PlaceId,
     Storage, Symbol,
 };
+use crate::sort::Sort;
 
 /// `locals` is sorted.
 pub fn move_to_stack(
@@ -23,7 +24,7 @@ pub fn move_to_stack(
         .map(|it| u32::from(it.size) + u32::from(it.align) - 1)
         .collect();
     let mut order: Vec<usize> = (0..locals.len()).collect();
-    order.sort_by_key(|&local| Reverse(sizes[local]));
+    order.order_by_key(|&local| Reverse(sizes[local]));
     let offsets = Lifetimes::new(function, locals, |_| 0).place(&order, &sizes, |_, offset| offset);
     let end = offsets
         .iter()

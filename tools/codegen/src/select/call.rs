@@ -8,6 +8,7 @@ use super::state::State;
 use crate::bytes::{Call, Val, Vals};
 use crate::machine::Code;
 use crate::registers::{PAIRS, RegSet, high, low};
+use crate::sort::Sort;
 
 /// Pairs that are pushed before a call, each with the pair that it is popped into.
 type Pushes = SmallVec<[(Pair, Pair); 6]>;
@@ -71,7 +72,7 @@ impl Search<'_> {
                 unsaved = unsaved - bytes_of(pair);
             }
         }
-        pushed.sort_by_key(|&pair| bytes_of(pair).meets(taken));
+        pushed.order_by_key(|&pair| bytes_of(pair).meets(taken));
         let mut pushes = Pushes::new();
         for pair in pushed {
             let fits = |&to: &Pair| {
@@ -118,7 +119,7 @@ impl Search<'_> {
                     .iter()
                     .flat_map(|&way| self.vacate(way, emptied, Keep::Later, locked))
                     .collect();
-                ways.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+                ways.order_by(|a, b| a.cost.total_cmp(&b.cost));
                 ways.truncate(self.width.min(3));
             }
         }

@@ -9,6 +9,7 @@ use super::state::State;
 use crate::bytes::{Kind, Slot, Val, Vals, Word};
 use crate::machine::{Code, Imm};
 use crate::registers::{PAIRS, REGISTERS, RegSet, high, low, pair_of};
+use crate::sort::Sort;
 
 /// A jump: the block that it goes to, and a value for each of that block's phis.
 #[derive(Clone, Copy)]
@@ -127,7 +128,7 @@ impl Search<'_> {
         wants: &[(Reg, Val)],
         kept: RegSet,
     ) {
-        stores.sort_by_key(|&(slot, value)| {
+        stores.order_by_key(|&(slot, value)| {
             let holders = candidate.state.holders(value);
             (holders.is_empty(), !holders.has(Reg::A), slot)
         });

@@ -7,6 +7,7 @@ use super::region::{Region, Selector};
 use super::state::State;
 use crate::bytes::{Op, Val, Word, paired};
 use crate::registers::{PAIRS, REGISTERS, RegSet, high, low};
+use crate::sort::Sort;
 
 /// The width of the beam while headers are only compared.
 const TRIAL_WIDTH: usize = 3;
@@ -338,7 +339,7 @@ impl Selector<'_> {
             .iter()
             .for_each(|&phi| count(Item::Byte(phi), first.frequency));
         let mut ranked: Vec<_> = weights.into_iter().collect();
-        ranked.sort_by_key(|entry| entry.1.1);
+        ranked.order_by_key(|entry| entry.1.1);
         let variables: Vec<Val> = ranked
             .iter()
             .filter_map(|entry| match entry.0 {
@@ -371,7 +372,7 @@ impl Selector<'_> {
             })
             .collect();
         ranked.extend(as_words);
-        ranked.sort_by(|a, b| b.1.0.total_cmp(&a.1.0));
+        ranked.order_by(|a, b| b.1.0.total_cmp(&a.1.0));
         let mut seen = FxHashSet::default();
         let items = ranked
             .into_iter()

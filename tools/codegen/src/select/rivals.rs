@@ -10,6 +10,7 @@ use super::region::Selector;
 use super::search::Candidate;
 use super::state::State;
 use crate::bytes::{Exit, Op, Val, Vals};
+use crate::sort::Sort;
 
 /// The most edges that are weighed at one join.
 const MOST_RIVALS: usize = 3;
@@ -41,7 +42,7 @@ impl Selector<'_> {
             .filter_map(|from| self.rival(passed, from))
             .collect();
         let runs = |rival: &Rival| self.search.function.blocks[rival.block].frequency;
-        rivals.sort_by(|a, b| runs(b).total_cmp(&runs(a)));
+        rivals.order_by(|a, b| runs(b).total_cmp(&runs(a)));
         rivals.truncate(MOST_RIVALS);
         rivals
     }

@@ -5,6 +5,7 @@ use rustrad_z80::isa::Alu;
 use super::builder::Builder;
 use crate::bytes::{Kind, Op, Test, Val, Word};
 use crate::ir::Predicate;
+use crate::sort::Sort;
 
 /// A test, and whether the comparison holds when the test does.
 pub type Outcome = (Test, bool);
@@ -146,7 +147,7 @@ impl Builder {
     /// A byte that is zero only if the operands are equal.
     fn difference(&mut self, left: &[Val], right: &[Val]) -> Val {
         let mut pairs: Vec<_> = left.iter().zip(right).collect();
-        pairs.sort_by_key(|(_, byte)| **byte == Val::ZERO);
+        pairs.order_by_key(|(_, byte)| **byte == Val::ZERO);
         pairs.into_iter().fold(Val::ZERO, |all, (&a, &b)| {
             let difference = self.alu(Alu::Xor, a, b);
             self.alu(Alu::Or, all, difference)

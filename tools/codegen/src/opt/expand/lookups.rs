@@ -3,6 +3,7 @@
 use super::switches::{FEWEST_FOR_TABLE, Run};
 use crate::ir::*;
 use crate::opt::edit::Editor;
+use crate::sort::Sort;
 
 const MOST_ENTRIES: u128 = 128;
 /// The bytes of a comparison and its jump, and of the code that reads a byte from a table.
@@ -67,7 +68,7 @@ fn saving(e: &Editor, runs: &[Run], yields: &[Yield]) -> Option<i32> {
     let (join, first) = &yields[0];
     yields.iter().all(|it| it.0 == *join).then_some(())?;
     let mut arms: Vec<_> = runs.iter().map(|run| run.target).collect();
-    arms.sort_unstable();
+    arms.order();
     arms.dedup();
     let mut saving = COMPARING * (runs.len() as i32 - 1) + 2 * arms.len() as i32;
     for (column, &operand) in first.iter().enumerate() {

@@ -5,6 +5,7 @@ use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::edit::Editor;
 use crate::opt::range::{Known, Ranges};
+use crate::sort::Sort;
 
 /// A table takes as long as four comparisons, and as many bytes as three before its entries.
 pub const FEWEST_FOR_TABLE: usize = 7;
@@ -67,7 +68,7 @@ fn runs(
     known: Known,
 ) -> Vec<Run> {
     let mut cases: Vec<_> = cases.iter().filter(|case| known.contains(case.0)).collect();
-    cases.sort_unstable();
+    cases.order();
     let mut runs: Vec<Run> = Vec::new();
     let mut add = |low, high, target: BlockId| {
         let block = &function.blocks[target];

@@ -5,6 +5,7 @@ use crate::flow::Loops;
 use crate::ir::*;
 use crate::opt::edit::{Editor, definitions};
 use crate::opt::simplify::Sum;
+use crate::sort::Sort;
 
 pub fn run(function: &mut Function) {
     let cfg = function.cfg();
@@ -20,7 +21,7 @@ pub fn run(function: &mut Function) {
                     .is_none()
             });
             // The one that trails is inside its object whenever one of the others is.
-            group.sort_by_key(|&(variable, apart)| apart * variable.step.signum());
+            group.order_by_key(|&(variable, apart)| apart * variable.step.signum());
             let (kept, origin) = group[0];
             for &(variable, apart) in &group[1..] {
                 let apart = apart - origin;

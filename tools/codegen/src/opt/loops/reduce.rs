@@ -12,6 +12,7 @@ use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::edit::{Editor, homes};
 use crate::opt::range::Ranges;
+use crate::sort::Sort;
 
 /// The bytes that a loop can carry in registers and still have room to work.
 const ROOM: u32 = 6;
@@ -163,7 +164,7 @@ impl Plan<'_> {
                 value
             })
             .collect();
-        roots.sort_unstable();
+        roots.order();
         roots.dedup();
         roots
     }
@@ -191,7 +192,7 @@ impl Plan<'_> {
             .filter(|&&root| root != variable.phi)
             .map(gain)
             .collect();
-        gains.sort_by(|a, b| b.1.total_cmp(&a.1));
+        gains.order_by(|a, b| b.1.total_cmp(&a.1));
 
         let bytes: u32 = roots.iter().map(|&root| u32::from(width(root))).sum();
         let after = self.pressure + bytes - u32::from(width(variable.phi));

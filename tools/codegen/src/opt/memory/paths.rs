@@ -2,6 +2,7 @@
 
 use super::touches::Point;
 use crate::ir::*;
+use crate::sort::Sort;
 
 /// The instructions and exits that a walk has come to.
 pub struct Reached(Vec<Vec<bool>>);
@@ -52,7 +53,7 @@ pub fn instruction(function: &Function, (at, step): Point) -> Option<&Instructio
 
 /// Removes instructions that have no results.
 pub fn remove(function: &mut Function, mut points: Vec<Point>) {
-    points.sort_unstable();
+    points.order();
     points.dedup();
     for &(at, step) in points.iter().rev() {
         function.blocks[at].instructions.remove(step);

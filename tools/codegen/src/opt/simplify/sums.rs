@@ -3,6 +3,7 @@
 use crate::ir::Binary::*;
 use crate::ir::*;
 use crate::opt::edit::Editor;
+use crate::sort::Sort;
 
 /// How many operations back terms are collected from.
 const DEPTH: u32 = 4;
@@ -78,7 +79,7 @@ impl Sum {
 /// `a - b`, if all but two of their terms cancel.
 pub fn difference(e: &mut Editor, a: Operand, b: Operand) -> Option<Operand> {
     let mut sum = Sum::difference(a, b, |operand| e.op(operand), 2)?;
-    sum.terms.sort_by_key(|term| term.1);
+    sum.terms.order_by_key(|term| term.1);
     let width = e.width(a);
     let total = sum
         .terms

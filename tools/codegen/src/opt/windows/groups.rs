@@ -9,6 +9,7 @@ use crate::ir::*;
 use crate::opt::loops::traps;
 use crate::opt::range::Ranges;
 use crate::opt::simplify::inverse;
+use crate::sort::Sort;
 
 const MOST_BLOCKS: usize = 48;
 /// A window in a slice is no wider than this.
@@ -78,7 +79,7 @@ pub fn find(function: &Function, ranges: &Ranges) -> Vec<Group> {
         }
     }
     groups.retain(|group| group.saving > 0.0);
-    groups.sort_by(|a, b| (b.saving * b.runs).total_cmp(&(a.saving * a.runs)));
+    groups.order_by(|a, b| (b.saving * b.runs).total_cmp(&(a.saving * a.runs)));
     groups
 }
 
@@ -175,7 +176,7 @@ fn gather(
         checks.push(check.clone());
         false
     });
-    between.sort_by_key(|at| ranges.cfg.position(at.index()));
+    between.order_by_key(|at| ranges.cfg.position(at.index()));
     (checks, between)
 }
 
