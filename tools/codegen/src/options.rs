@@ -27,7 +27,7 @@ pub struct Options {
     pub search_budget: u32,
     /// Put the Rust source lines and each instruction's NOPs in the assembly.
     pub listing: bool,
-    /// Check the rules of the middle IR after each pass. On by default where debug assertions are, as in tests.
+    /// Check the rules of the middle IR after each pass. On by default.
     pub verify: bool,
     /// Fill [`Output::stages`].
     pub stages: bool,
@@ -45,7 +45,7 @@ impl Default for Options {
             unpaged_sizes: 0..0,
             search_budget: 24,
             listing: false,
-            verify: cfg!(debug_assertions),
+            verify: true,
             stages: false,
             variables: false,
             scatter: None,

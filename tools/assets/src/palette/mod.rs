@@ -28,7 +28,7 @@ impl Palette {
     }
 
     pub(crate) fn of_shades(mode: Mode, shades: Vec<Option<Rgb>>, is_ordered: bool) -> Palette {
-        debug_assert!((1..=mode.pens()).contains(&shades.len()));
+        assert!((1..=mode.pens()).contains(&shades.len()));
         let colour = |shade: &Option<Rgb>| shade.map_or(Colour::BLACK, Colour::nearest);
         Palette {
             mode,

@@ -80,7 +80,7 @@ fn join(function: &mut Function) {
         .enumerate()
         .filter(|(index, _)| !cfg.is_reachable(*index))
     {
-        debug_assert_ne!(index, 0);
+        assert_ne!(index, 0);
         (block.lines, block.exit) = (Vec::new(), Exit::Unreachable);
     }
 }

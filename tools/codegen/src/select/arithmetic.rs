@@ -185,7 +185,7 @@ impl Search<'_> {
         for mut way in self.vacate(candidate, changed, Keep::Later, locked) {
             let operand = memory.unwrap_or_else(|| self.source(&mut way, right));
             let complements = op == Alu::Xor && right == Val::ONES && memory.is_none();
-            debug_assert!(!(complements && carry_out));
+            assert!(!(complements && carry_out));
             self.emit(
                 &mut way,
                 if complements {

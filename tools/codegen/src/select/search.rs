@@ -205,7 +205,7 @@ impl<'a> Search<'a> {
         if !self.is_variable(value) {
             return Imm::Byte(value);
         }
-        debug_assert!(candidate.state.in_memory(value), "{value:?} is lost");
+        assert!(candidate.state.in_memory(value), "{value:?} is lost");
         let (nops, bytes) = if could_load { (0.7, 0.7) } else { (1.5, 1.5) };
         let nops = if !self.may_patch {
             3.0 * nops
