@@ -19,6 +19,7 @@
 mod animation;
 mod art;
 mod bitmap;
+mod cache;
 mod colour;
 mod error;
 mod file;

@@ -12,7 +12,7 @@ mod ym;
 
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Result, file};
+use crate::{Error, Result, cache, file};
 pub use choice::{Choice, Contents};
 pub use effect::{Effect, EffectStep};
 use rate::Rate;
@@ -29,7 +29,7 @@ const ENVELOPE: u8 = 16;
 type Reading<T> = std::result::Result<T, String>;
 
 /// What one channel plays for a frame.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Voice {
     /// 0 to 15, or 16 for the envelope.
@@ -41,7 +41,7 @@ pub struct Voice {
 }
 
 /// All that can be heard in a frame.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct SongFrame {
     /// Channels A, B and C.
@@ -98,7 +98,7 @@ impl SongFrame {
 }
 
 /// What a reader makes of a file.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 struct Recording {
     frames: Vec<SongFrame>,
     loop_frame: Option<usize>,
@@ -219,6 +219,14 @@ impl Song {
     /// The bytes that the CPC's player reads.
     pub fn pack(&self) -> Result<Vec<u8>> {
         pack::pack(&self.recording).map_err(|why| Error::new(&self.path, why))
+    }
+
+    /// The same. They are kept in the folder `cache`, if that is given and can be written, and taken
+    /// from there the next time.
+    pub fn pack_with_cache(&self, cache: Option<&Path>) -> Result<Vec<u8>> {
+        // Another build of this crate may pack in another way.
+        let input = cache::bytes_of((rustrad_stamp::stamp!(), &self.recording));
+        cache::through(cache, "song-cache", &input, || self.pack())
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{MAX_SONG_FRAMES, Reading};
 
 /// In half hertz, since Arkos Tracker offers 12.5 Hz.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rate(pub u16);
 
 impl Rate {

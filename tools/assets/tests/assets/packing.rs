@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use rustrad_assets::{MAX_PACKED_BYTES, Packed};
+use rustrad_assets::{MAX_PACKED_BYTES, Packed, Song};
 
 use crate::support::folder;
 
@@ -38,6 +38,21 @@ fn a_cache_entry_is_used_if_it_is_sound_and_replaced_if_not() {
     fs::write(entry, damaged).unwrap();
     assert_eq!(pack(), first);
     assert_eq!(fs::read(entry).unwrap(), sound);
+}
+
+#[test]
+fn each_version_of_a_song_has_its_own_cache_entry() {
+    let cache = folder("songs");
+    let tune = |notes: &str| {
+        let text = format!("instrument x volume 15 9\nphrase p @x {notes}\nloop\nA p*3");
+        Song::parse("x.tune", text.as_bytes()).unwrap()
+    };
+    let songs = [tune("c4 e4"), tune("c4 g4"), tune("c4 e4").once()];
+    for song in songs.iter().chain(&songs) {
+        let packed = song.pack_with_cache(Some(&cache));
+        assert_eq!(packed.unwrap(), song.pack().unwrap());
+    }
+    assert_eq!(fs::read_dir(&cache).unwrap().count(), songs.len());
 }
 
 #[test]

@@ -6,7 +6,7 @@ use rustrad_assets::{Choice, Effect, EffectStep, Song};
 use syn::parse::{ParseStream, Parser};
 use syn::{Error, Ident, LitInt, LitStr, Result, Token};
 
-use super::{Files, at, far_tag};
+use super::{Files, at, far_tag, files::cache};
 
 pub fn song(input: TokenStream, files: &mut Files) -> Result<TokenStream> {
     let usage = "expected the song's path in quotes, then perhaps `once` and `subsong = 2`";
@@ -23,7 +23,8 @@ pub fn song(input: TokenStream, files: &mut Files) -> Result<TokenStream> {
     if once {
         song = song.once();
     }
-    let bytes = Literal::byte_string(&song.pack().map_err(at(&path))?);
+    let packed = song.pack_with_cache(cache().as_deref());
+    let bytes = Literal::byte_string(&packed.map_err(at(&path))?);
     let tag = far_tag(&bytes);
     Ok(quote!(const { unsafe { ::rustrad::audio::Song::from_far(#tag) } }))
 }
