@@ -27,8 +27,8 @@ const PROFILE: &[&str] = &[
     "strip=false",
     // Soft floats and wide division come from this crate, and LTO leaves it out of the module.
     "package.compiler_builtins.rustflags=['--emit=llvm-ir']",
-    // These run inside the asset macros, and are too slow unoptimised.
-    "package.rustrad-assets.opt-level=2",
+    // It runs inside the asset macros, and is too slow unoptimised. The converters would take
+    // half a minute to optimise, and cache their other slow work.
     "package.zx0.opt-level=2",
 ];
 
