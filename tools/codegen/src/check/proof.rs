@@ -49,6 +49,8 @@ pub struct Path<'a> {
     pub undefined: Term,
     /// Empty unless the proof is being watched.
     pub passages: Vec<Passage>,
+    /// The conditions that the machine has branched on along this path, and whether each held.
+    answers: Vec<(Condition, bool)>,
     /// The registers that some return has not found as the function's entry did.
     unrestored: [bool; REGISTER_COUNT],
 }
@@ -60,6 +62,9 @@ struct Fork {
     assumptions: usize,
     definitions: usize,
     passages: usize,
+    answers: usize,
+    /// What the branch that made this fork found.
+    answer: Option<(Condition, bool)>,
 }
 
 impl Subject<'_> {
@@ -127,6 +132,7 @@ impl<'a> Path<'a> {
             modified: cpu.terms.fresh(),
             undefined: cpu.terms.fresh(),
             passages: Vec::new(),
+            answers: Vec::new(),
             unrestored: [false; REGISTER_COUNT],
             cpu,
         }
@@ -166,6 +172,8 @@ impl<'a> Path<'a> {
             self.cpu.terms.keep_assumptions(fork.assumptions);
             self.values.keep_definitions(fork.definitions);
             self.passages.truncate(fork.passages);
+            self.answers.truncate(fork.answers);
+            self.answers.extend(fork.answer);
             self.carry = Term::UNKNOWN;
             let block = &subject.source.blocks[index];
             let explain = |what: &str, machine: &Machine, fault: String| {
@@ -207,6 +215,8 @@ impl<'a> Path<'a> {
             assumptions: self.cpu.terms.assumptions(),
             definitions: self.values.definitions(),
             passages: self.passages.len(),
+            answers: self.answers.len(),
+            answer: None,
         }
     }
 
@@ -275,16 +285,21 @@ impl<'a> Path<'a> {
                         [fails, holds]
                     })
                 });
-                // If the machine does not ask, the same instructions must do for both arms.
-                let (machine, lines) = match lines {
-                    Some(lines) => (&ahead, lines),
-                    None => {
-                        self.cpu.keep_sightings(sighted);
-                        (&*machine, [machine.line; 2])
-                    }
-                };
-                forks.push(self.fork(if_false, machine, lines[1]));
-                forks.push(self.fork(if_true, machine, lines[0]));
+                let arms = [(if_false, false), (if_true, true)];
+                if let Some([holds, fails]) = lines {
+                    forks.extend(arms.map(|(block, is_true)| Fork {
+                        answer: Some((wanted, is_true)),
+                        ..self.fork(block, &ahead, if is_true { holds } else { fails })
+                    }));
+                } else {
+                    // The machine does not ask. Unless it has asked before, the same instructions must do for both arms.
+                    self.cpu.keep_sightings(sighted);
+                    let known = self.answers.iter().find_map(|&(asked, held)| {
+                        Some(self.cpu.terms.agree(wanted, asked)? == held)
+                    });
+                    let possible = arms.into_iter().filter(|arm| known != Some(!arm.1));
+                    forks.extend(possible.map(|arm| self.fork(arm.0, machine, machine.line)));
+                }
             }
             Exit::Table { index, ref targets } => {
                 let table = self.dispatch(machine, index, targets.len())?;
