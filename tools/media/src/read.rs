@@ -93,12 +93,6 @@ fn unpacked(
     tail: impl FnOnce() -> Result<Executable>,
 ) -> Result<Loaded> {
     if !loader::is_packed(&file) {
-        if tail().is_ok_and(|it| usize::from(it.load) == loader::TAIL) {
-            return Err(error!(
-                "the program is in parts that only its own loader can join\n\
-                 help: build the medium again, or run it with the CPC's firmware"
-            ));
-        }
         return Ok((file, Vec::new()));
     }
     let (program, own_banks) = loader::unpack(&file, tail)?;

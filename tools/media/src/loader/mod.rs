@@ -9,7 +9,7 @@ mod stage;
 mod zx0;
 
 pub(crate) use compress::compress;
-pub(crate) use packed::{Packed, TAIL, is_packed, one_file, one_packed_file, packed_size, unpack};
+pub(crate) use packed::{Packed, is_packed, one_file, one_packed_file, packed_size, unpack};
 pub use screen::LoadingScreen;
 pub(crate) use source::Source;
 pub(crate) use stage::{Device, HEAD_EXTENSION, TAIL_EXTENSION, bank_file, in_stages};

@@ -9,12 +9,13 @@ use crate::{Executable, Result, bytes::word, edition::Edition, error::error, mac
 use rustrad_z80::Segment;
 
 /// Where the tail is loaded: above the place of any stream and its unpacker.
-pub(crate) const TAIL: usize = 0xD000;
+const TAIL: usize = 0xD000;
 /// No less than the size of `packed.asm` with the unpacker.
 const STUB_ROOM: usize = 272;
 /// The same for `fill_banks.asm` and what it needs.
 const FILL_BANKS_ROOM: usize = 176;
-const SIGNATURE: &[u8] = b"ZX02";
+/// Each with its version of ZX0. Only the first is written; the other is on media from the first release.
+const SIGNATURES: [(&[u8], u8); 2] = [(b"ZX02", 2), (b"ZX0R", 1)];
 const SIGNATURE_AT: usize = 2;
 const FIGURES_AT: usize = 6;
 
@@ -116,7 +117,13 @@ fn bank_pieces(edition: &Edition) -> Vec<u8> {
 }
 
 pub(crate) fn is_packed(file: &Executable) -> bool {
-    file.bytes.len() >= FIGURES_AT + 10 && file.bytes[SIGNATURE_AT..].starts_with(SIGNATURE)
+    version(file).is_some()
+}
+
+fn version(file: &Executable) -> Option<u8> {
+    let found = &file.bytes.get(..FIGURES_AT + 10)?[SIGNATURE_AT..FIGURES_AT];
+    let known = SIGNATURES.iter().find(|(signature, _)| *signature == found);
+    known.map(|&(_, version)| version)
 }
 
 /// Does on the host what the head does on a CPC. `tail` is asked for only if there is one.
@@ -125,6 +132,7 @@ pub(crate) fn unpack(
     tail: impl FnOnce() -> Result<Executable>,
 ) -> Result<(Executable, Vec<Segment>)> {
     let damaged = || error!("the packed program is damaged");
+    let version = version(head).ok_or_else(damaged)?;
     let [load, length, entry, stream_length, stream_at] =
         std::array::from_fn(|index| word(&head.bytes, FIGURES_AT + index * 2));
     let start = stream_at.checked_sub(head.load).ok_or_else(damaged)?;
@@ -133,6 +141,29 @@ pub(crate) fn unpack(
         stream.extend(tail()?.bytes);
     }
     let mut rest = &stream[..];
-    let bytes = zx0::decompress(&mut rest, length.into()).ok_or_else(damaged)?;
+    let bytes = zx0::decompress_version(version, &mut rest, length.into()).ok_or_else(damaged)?;
     Ok((Executable::new(load, entry, bytes)?, banks::unpack(rest)?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_program_in_two_parts_is_read_in_either_version() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let bytes = Vec::from_iter((0..700).map(|_| random.u8(..4))).repeat(2);
+        for (signature, is_classic) in [(b"ZX0R", true), (b"ZX02", false)] {
+            let mut compressor = ::zx0::Compressor::new();
+            let stream = compressor.classic_mode(is_classic).compress(&bytes).output;
+            let (first, last) = stream.split_at(100);
+            let (length, stream_length) = (bytes.len() as u16, stream.len() as u16);
+            let figures = [ORIGIN, length, ORIGIN, stream_length, ORIGIN + 16];
+            let figures = figures.map(u16::to_le_bytes).concat();
+            let head = [&[0x18, 14][..], signature, &figures, first].concat();
+            let head = Executable::new(ORIGIN, ORIGIN, head).unwrap();
+            let tail = || Executable::new(TAIL as u16, 0, last);
+            assert!(is_packed(&head) && unpack(&head, tail).unwrap().0.bytes == bytes);
+        }
+    }
 }

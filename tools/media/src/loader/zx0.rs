@@ -4,6 +4,15 @@ pub(super) const DECODER: &str = include_str!("../../asm/unzx0.asm");
 
 /// `None` unless the stream is whole and gives exactly `length` bytes. It leaves what follows.
 pub(super) fn decompress(stream: &mut &[u8], length: usize) -> Option<Vec<u8>> {
+    decompress_version(2, stream, length)
+}
+
+/// Version 1 differs only in that the digits of an offset are not inverted.
+pub(super) fn decompress_version(
+    version: u8,
+    stream: &mut &[u8],
+    length: usize,
+) -> Option<Vec<u8>> {
     let mut input = Bits {
         bytes: stream,
         buffer: 0,
@@ -26,7 +35,7 @@ pub(super) fn decompress(stream: &mut &[u8], length: usize) -> Option<Vec<u8>> {
         }
         while is_new_offset {
             let is_complete = input.bit()?;
-            let high = input.number_after(is_complete, true)?;
+            let high = input.number_after(is_complete, version == 2)?;
             if high == 256 {
                 *stream = input.bytes;
                 return (output.len() == length).then_some(output);
