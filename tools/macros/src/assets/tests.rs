@@ -71,6 +71,7 @@ fn names_and_values_from_tiled_that_make_no_sound_rust_get_a_message() {
         (kinds, "kinds.tsx", r#""fuse" type="int" value="15""#, r#""fuse: u8" type="int" value="-1""#, r#"tile 1: the property "fuse: u8" is -1, which does not fit `u8`"#),
         (kinds, "kinds.tsx", r#"name="lit""#, r#"name="a"/><property name="b"/><property name="c"/><property name="lit""#, r#"the game does not get ["c"]"#),
         (kinds, "kinds.tsx", r#"name="lit""#, r#"name="a" type="float"/><property name="b" type="float"/><property name="lit""#, r#"the game does not get ["b"]"#),
+        (kinds, "kinds.tsx", r#"name="lit""#, r#"name="a: u16" type="int" value="1"/><property name="b"/><property name="c" type="float"/><property name="lit""#, r#"the game does not get ["c"]"#),
         (kinds, "kinds.tsx", r#""lit""#, r#""lit: u8""#, r#"the property "lit: u8" is not an int"#),
         (kinds, "kinds.tsx", r#""spikes""#, r#""mine""#, r#"tile 2: an earlier tile of the class "mine" has other collision shapes"#),
         (kinds, "kinds.tsx", r#"height="96""#, r#"height="48""#, "the ellipse at (-42, -42) is 96x48"),

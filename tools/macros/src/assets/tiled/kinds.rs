@@ -122,9 +122,18 @@ pub(super) fn fields(
 fn fit(tiles: &[Properties]) -> std::result::Result<(Vec<Property<'_>>, Vec<&str>), String> {
     let (mut kept, mut left_out) = (Property::all(tiles, Place::State)?, Vec::new());
     let room = STATE_BYTES - usize::from(tiles.len() > 1);
+    // Strings make way for floats, but not for one that would not fit even then.
+    let without_strings = |kept: &[Property<'_>]| -> usize {
+        let others = kept.iter().filter(|it| !it.is_text());
+        others.map(Property::bytes).sum()
+    };
+    while without_strings(&kept) > room
+        && let Some(last) = kept.iter().rposition(Property::is_float)
+    {
+        left_out.push(kept.remove(last).key);
+    }
     while kept.iter().map(Property::bytes).sum::<usize>() > room
-        && let Some(last) = (kept.iter().rposition(Property::is_text))
-            .or_else(|| kept.iter().rposition(Property::is_float))
+        && let Some(last) = kept.iter().rposition(Property::is_text)
     {
         left_out.push(kept.remove(last).key);
     }
