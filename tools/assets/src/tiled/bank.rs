@@ -158,7 +158,7 @@ impl Bank {
                 givers.push((decal.layer, Properties::clone(&decal.properties), slope));
             }
             if layer.is_visible {
-                let is_in_front = layer.is_in_front || is_set(&decal.properties, &["front"]);
+                let is_in_front = layer.is_in_front || decal.is_in_front;
                 sheets.push(Sheet::new(decal.layer, is_in_front, frames));
             }
         }

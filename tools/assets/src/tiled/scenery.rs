@@ -9,7 +9,7 @@ use super::grid::Grid;
 use super::layers::Layer;
 use super::objects;
 use super::project::Project;
-use super::properties::Properties;
+use super::properties::{Properties, is_set};
 use super::shape::Shape;
 use super::sources::Sources;
 use super::tileset::Found;
@@ -25,6 +25,8 @@ pub(super) struct Decal {
     pub frames: Rc<[(Picture, u16)]>,
     /// Those of its tile.
     pub properties: Rc<Properties>,
+    /// Whether its tile has the property `front`.
+    pub is_in_front: bool,
     /// The place of its layer among the map's.
     pub layer: usize,
     /// The point that it turns about, from the level's top left corner.
@@ -200,9 +202,11 @@ impl Decal {
         }
         let described = tile.set.tile(tile.id);
         let properties = described.map(|it| project.resolve(it, it.class(), &["tile"]));
+        let properties = properties.transpose()?.unwrap_or_default();
         Ok(Decal {
             frames: frames.into(),
-            properties: Rc::new(properties.transpose()?.unwrap_or_default()),
+            is_in_front: is_set(&properties, &["front"]),
+            properties: Rc::new(properties),
             layer: 0,
             pivot: (0, 0),
             degrees: 0.0,
@@ -230,6 +234,7 @@ impl Decal {
         Ok(Decal {
             frames: Rc::new([(Picture::clone(&picture), 0)]),
             properties: Rc::default(),
+            is_in_front: false,
             layer: number,
             pivot: grid.corner_of(layer),
             degrees: 0.0,

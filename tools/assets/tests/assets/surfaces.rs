@@ -163,3 +163,23 @@ fn a_large_tile_gives_its_properties_to_the_cells_that_it_covers() {
     assert_eq!(covering(load("front", &layer(""))), 37);
     assert_eq!(covering(load("front", &layer("visible='0'"))), 0);
 }
+
+#[test]
+fn a_tile_stays_in_front_in_a_layer_that_has_scenery() {
+    let folder = folder("front beside scenery");
+    fs::write(folder.join("small.png"), rgba_file(4, &[0xFF_0000; 32])).unwrap();
+    fs::write(folder.join("large.png"), rgba_file(8, &[0x00_00FF; 64])).unwrap();
+    let map = format!(
+        "<map orientation='orthogonal' width='3' height='1' tilewidth='4' tileheight='8'>\
+         <tileset firstgid='1' name='s' tilewidth='4' tileheight='8'><image source='small.png'/><tile id='0'>{}</tile></tileset>\
+         <tileset firstgid='2' name='l' tilewidth='8' tileheight='8'><image source='large.png'/></tileset>\
+         <layer width='3' height='1'><data encoding='csv'>1,2,0</data></layer></map>",
+        set("front")
+    );
+    let level = Level::load(write(&folder, "a.tmx", &map)).unwrap();
+    let covers = |&tile: &u8| level.fronts[usize::from(tile)].contains(&true);
+    assert_eq!(
+        Vec::from_iter(level.cells.iter().map(covers)),
+        [true, false, false]
+    );
+}
