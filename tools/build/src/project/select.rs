@@ -201,6 +201,6 @@ fn list<'a>(noun: &str, names: impl Iterator<Item = &'a String>) -> String {
     if names.is_empty() {
         format!("there are no {noun}s")
     } else {
-        format!("the {noun}s are {}", rustrad_brief::list(names))
+        format!("the {noun}s are {}", names.join(", "))
     }
 }
