@@ -11,6 +11,8 @@ use std::collections::BTreeMap;
 /// `stacks` are chains of calls with their NOPs in this many `passes`; the figures are for one.
 pub fn draw(title: String, stacks: &[(Vec<String>, u64)], passes: u64) -> Result<Vec<u8>> {
     let mut colours = PaletteMap::default();
+    // The box of the whole, which has no name.
+    colours.insert("", (220, 220, 220).into());
     let mut sums = BTreeMap::<Vec<String>, u64>::new();
     for (chain, nops) in stacks {
         let labels = chain.iter().map(|name| {
@@ -59,6 +61,7 @@ mod tests {
             ">a2 (10 NOPs",
             ">draw&lt;[u8, 4]&gt; (15 NOPs",
             ">&lt;b&gt;<",
+            "rgb(220,220,220)",
         ] {
             assert!(svg.contains(text), "no `{text}`");
         }
