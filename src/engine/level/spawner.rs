@@ -178,34 +178,28 @@ impl<K, List: Placements<K>> Spawner<K, List> {
         }
         let mut put_off = 0u8;
         loop {
-            let from = self.unseen;
-            let Some(next) = self.take_next(seen) else {
-                break;
+            let mut rest = self.unseen;
+            let Some(next) = rest.take_within(seen) else {
+                return put_off;
             };
             let class = next.kind.class();
             match &mut self.queue {
                 Some(queue) if queue.class == class => queue.length += 1,
-                _ if next.spawn(world, origin).is_some() => continue,
-                Some(_) => {
-                    (self.unseen, put_off) = (from, put_off.saturating_add(1));
-                    break;
+                _ if spawn_first(self.unseen, world, seen, origin) => {
+                    self.unseen = rest;
+                    continue;
                 }
+                Some(_) => return put_off.saturating_add(1),
                 None => {
                     self.queue = Some(Queue {
                         class,
                         length: 1,
-                        from,
+                        from: self.unseen,
                     });
                 }
             }
-            put_off = put_off.saturating_add(1);
+            (self.unseen, put_off) = (rest, put_off.saturating_add(1));
         }
-        if seen == i16::MAX && put_off > 0 {
-            debug::misuse!(
-                "a level has more objects than their class has slots; give it more, or spawn them near the view with `Spawner::follow`"
-            );
-        }
-        put_off
     }
 
     #[cold]
@@ -238,4 +232,21 @@ impl<K, List: Placements<K>> Spawner<K, List> {
         self.queue = None;
         while self.take_next(seen).is_some() {}
     }
+}
+
+/// Says whether there was a slot for it.
+#[inline(never)] // Only this needs a copy of the placement.
+fn spawn_first<G: Layout, K: Spawn<G>>(
+    mut list: impl Placements<K>,
+    world: &mut World<G>,
+    seen: i16,
+    origin: (i16, i16),
+) -> bool {
+    let has_slot = (list.take_within(seen)).is_some_and(|it| it.spawn(world, origin).is_some());
+    if !has_slot && seen == i16::MAX {
+        debug::misuse!(
+            "a level has more objects than their class has slots; give it more, or spawn them near the view with `Spawner::follow`"
+        );
+    }
+    has_slot
 }
