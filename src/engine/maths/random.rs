@@ -27,10 +27,12 @@ impl Random {
         self.word() as u8
     }
 
-    /// A value from 0 to `limit - 1`, or 0 if `limit` is 0. It scales a byte, so with a limit that is
-    /// not a power of two some values come 1 time in 256 more often than others.
+    /// A value from 0 to `limit - 1`, or 0 if `limit` is 0. Each is as likely as the next, to within 1 part in 256.
     pub const fn below(&mut self, limit: u8) -> u8 {
-        ((self.byte() as u16 * limit as u16) >> 8) as u8
+        // The word's bytes, swapped, are a fraction of the limit.
+        let [first, second] = self.word().to_le_bytes();
+        let rest = (second as u16 * limit as u16) >> 8;
+        ((first as u16 * limit as u16 + rest) >> 8) as u8
     }
 }
 
@@ -52,13 +54,18 @@ mod tests {
 
     #[test]
     fn values_below_a_limit_are_even() {
-        let (mut random, mut counts) = (Random::new(7), [0u32; 6]);
-        for _ in 0..u16::MAX {
-            counts[usize::from(random.below(6))] += 1;
+        for limit in 1..=u8::MAX {
+            let (mut random, mut counts) = (Random::new(7), [0u32; 256]);
+            for _ in 0..u16::MAX {
+                counts[usize::from(random.below(limit))] += 1;
+            }
+            let (counts, share) = (&counts[..limit.into()], 65_535 / u32::from(limit));
+            assert!(
+                counts
+                    .iter()
+                    .all(|count| (share..=share + 1).contains(count)),
+                "{limit}: {counts:?}"
+            );
         }
-        assert!(
-            counts.iter().all(|count| count.abs_diff(65_535 / 6) < 256),
-            "{counts:?}"
-        );
     }
 }
