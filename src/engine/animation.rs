@@ -40,10 +40,21 @@ impl Animation {
         self.first
     }
 
-    /// The frame for a counter that objects share, so that they keep step and need no state. With
-    /// powers of two for both counts it is a shift and a mask, and stays smooth as the counter wraps.
+    /// The frame for a counter that objects share, so that they keep step and need no state. Move
+    /// the counter on with [`next_count`](Self::next_count). With powers of two for both counts, any counter
+    /// that wraps at 256 will do, and this is a shift and a mask.
     pub const fn frame_at(self, counter: u8) -> u16 {
         self.first + (counter / self.passes_each % self.frames) as u16
+    }
+
+    /// What follows `counter`, for [`frame_at`](Self::frame_at). It goes back to 0 as the animation does.
+    ///
+    /// # Panics
+    /// If the animation takes over 256 passes. Use [`advance`](Self::advance) for that.
+    pub const fn next_count(self, counter: u8) -> u8 {
+        let last = self.frames as u16 * self.passes_each as u16 - 1;
+        assert!(last < 256, "a shared counter serves 256 passes at most");
+        if counter < last as u8 { counter + 1 } else { 0 }
     }
 
     /// Moves an object's own `frame` on by one pass; `timer` is a byte of its state that starts at 0.
@@ -74,9 +85,11 @@ mod tests {
     fn an_object_s_own_animation_equals_the_shared_one() {
         let animation = Animation::new(254, 3, 5);
         let (mut frame, mut timer) = (animation.first(), 0);
-        for pass in 1..=255 {
+        let mut counter = 0;
+        for pass in 1..=1000 {
+            counter = animation.next_count(counter);
             assert_eq!(animation.advance(&mut frame, &mut timer), pass % 15 == 0);
-            assert_eq!(frame, animation.frame_at(pass));
+            assert_eq!(frame, animation.frame_at(counter));
         }
     }
 }
