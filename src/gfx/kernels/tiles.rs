@@ -25,6 +25,12 @@ pub unsafe fn tile<const W: usize, const H: usize>(tile: *const u8, screen: u16)
     }
 }
 
+/// One byte of a tile that is cut. It is assembly so that the build has the screen in view.
+pub unsafe fn byte(byte: u8, screen: u16) {
+    // SAFETY: the module's contract.
+    unsafe { z80_asm!(";banks shallow no-stores", "ld (hl),a", in("a") byte, in("hl") screen) }
+}
+
 #[inline(never)]
 pub unsafe fn tile_map<F: Format, const W: usize>(
     page: u8,

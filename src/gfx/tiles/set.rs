@@ -74,7 +74,7 @@ impl<F: Format, const W: usize, const H: usize> Tiles<F, W, H> {
 
 impl<F: Format> Canvas<'_, F> {
     /// Draws one tile on the grid of its own size, which starts at the character row that holds
-    /// the canvas's first line. A tile that is not wholly on the canvas is left out.
+    /// the canvas's first line.
     ///
     /// # Panics
     /// If the set has no such tile.
@@ -87,16 +87,51 @@ impl<F: Format> Canvas<'_, F> {
     ) {
         self.check();
         assert!(usize::from(index) < set.count(), "the set has no such tile");
+        let tile = set.set.data.wrapping_add(usize::from(index) * W * H);
         let top = TARGET.top.read();
-        let (line, hidden) = (u16::from(row) * H as u16, u16::from(top % 8));
+        let y = i16::from(row) * H as i16 - i16::from(top % 8);
         if usize::from(column) < F::WIDTH_BYTES / W
-            && line >= hidden
-            && line - hidden + H as u16 <= self.height().into()
+            && u8::try_from(y).is_ok_and(|y| (TARGET.height.read().checked_sub(y)) >= Some(H as u8))
         {
-            let screen = address::<F>(column * W as u8, (top & !7).wrapping_add(line as u8));
-            let tile = set.set.data.wrapping_add(usize::from(index) * W * H);
-            // SAFETY: the tile is in the set, and the address is on the screen, at an even column.
-            unsafe { tiles::tile::<W, H>(tile, screen) }
+            let screen = address::<F>(column * W as u8, top.wrapping_add(y as u8));
+            // A view that has scrolled by narrower tiles may put one across the end of a page.
+            if W == 2 || screen as u8 <= (W as u8).wrapping_neg() {
+                // SAFETY: the tile is in the set, and the address is on the screen, at an even column.
+                return unsafe { tiles::tile::<W, H>(tile, screen) };
+            }
+        }
+        // SAFETY: the tile is in the set, and the canvas is the current one.
+        unsafe { draw_cut::<F, W, H>(tile, column, y) }
+    }
+}
+
+/// Draws the part of a tile that is on the canvas. `tile_lines.asm` has the order of its bytes.
+///
+/// # Safety
+/// `tile` must be one of a set's, and the current canvas's view have the screen.
+#[cold]
+unsafe fn draw_cut<F: Format, const W: usize, const H: usize>(tile: *const u8, column: u8, y: i16) {
+    if usize::from(column) >= F::WIDTH_BYTES.div_ceil(W) {
+        return;
+    }
+    for at in 0..(W * H) as u8 {
+        let (stored, across) = (at / W as u8, at % W as u8);
+        let across = if stored % 2 == 0 {
+            across
+        } else {
+            W as u8 - 1 - across
+        };
+        let (byte, y) = (
+            column * W as u8 + across,
+            y + i16::from(stored ^ stored >> 1),
+        );
+        if let Ok(y) = u8::try_from(y)
+            && y < TARGET.height.read()
+            && (F::WIDTH_BYTES.is_multiple_of(W) || usize::from(byte) < F::WIDTH_BYTES)
+        {
+            let screen = address::<F>(byte, TARGET.top.read().wrapping_add(y));
+            // SAFETY: the byte is in the tile, and the address on the screen.
+            unsafe { tiles::byte(tile.add(at.into()).read(), screen) }
         }
     }
 }

@@ -201,9 +201,7 @@ impl Session {
                 let width = video.tile_width();
                 let sheet = video.picture(width as usize, 8 * script::TILES).opaque();
                 let y = b * 8 - phase;
-                if y >= 0 && y + 8 <= canvas.height {
-                    canvas.paste(&sheet.part(0, c * 8, width, 8), a * width, y);
-                }
+                canvas.paste(&sheet.part(0, c * 8, width, 8), a * width, y);
             }
             Verb::Map => {
                 let (x, y) = (a * video.tile_width(), b * 8 + phase);
