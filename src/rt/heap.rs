@@ -3,6 +3,7 @@
 //! The heap is all the memory between the variables and the stack. A block in use has no header.
 
 use core::alloc::Layout;
+use core::cell::Cell;
 use core::ptr::null_mut;
 
 /// The start of a free block.
@@ -31,15 +32,51 @@ pub(super) trait Neighbour {
     fn heap_end() -> usize;
 }
 
+/// The blocks that a search passes between two chances for the interrupt.
+const BLOCKS_AT_A_TIME: u8 = 4;
+
 struct Heap {
-    first: *mut Free,
+    first: Cell<*mut Free>,
+    /// The link that a paused search will go on from. It moves back if its block leaves the list.
+    bookmark: Cell<*mut *mut Free>,
 }
 
 impl Heap {
+    const fn new() -> Self {
+        Self {
+            first: Cell::new(null_mut()),
+            bookmark: Cell::new(null_mut()),
+        }
+    }
+
+    /// Gives the link to go on from, which is `link` unless the interrupt has used the heap in a `pause`.
+    fn pass(
+        &self,
+        link: *mut *mut Free,
+        passed: &mut u8,
+        pause: Option<&impl Fn()>,
+    ) -> *mut *mut Free {
+        *passed = passed.wrapping_add(1);
+        match pause {
+            Some(pause) if passed.is_multiple_of(BLOCKS_AT_A_TIME) => {
+                self.bookmark.set(link);
+                pause();
+                self.bookmark.get()
+            }
+            _ => link,
+        }
+    }
+
+    fn note_removal(&self, block: *mut Free, earlier: *mut *mut Free) {
+        if self.bookmark.get() == block.cast() {
+            self.bookmark.set(earlier);
+        }
+    }
+
     /// Null if no block has room.
-    fn take<N: Neighbour>(&mut self, layout: Layout) -> *mut u8 {
+    fn take<N: Neighbour>(&self, layout: Layout, pause: Option<&impl Fn()>) -> *mut u8 {
         let size = whole_grains(layout);
-        let mut link = &raw mut self.first;
+        let (mut link, mut passed) = (self.first.as_ptr(), 0);
         // SAFETY: the list holds only blocks that `give` was given, and they belong to the heap.
         unsafe {
             while !(*link).is_null() {
@@ -58,12 +95,13 @@ impl Heap {
                     }
                     if before == 0 {
                         *link = next;
+                        self.note_removal(block, link);
                     } else {
                         block.write(Free { next, size: before });
                     }
                     return block.byte_add(before).cast();
                 }
-                link = &raw mut (*block).next;
+                link = self.pass(&raw mut (*block).next, &mut passed, pause);
             }
         }
         null_mut()
@@ -71,22 +109,22 @@ impl Heap {
 
     /// # Safety
     /// The memory must be whole grains, unused, and not in the heap already.
-    unsafe fn give<N: Neighbour>(&mut self, block: *mut Free, size: usize) {
-        let mut previous: *mut Free = null_mut();
-        let mut next = self.first;
-        // SAFETY: the caller's promise, and as in `take`.
+    unsafe fn give<N: Neighbour>(&self, block: *mut Free, size: usize, pause: Option<&impl Fn()>) {
+        let (mut link, mut passed) = (self.first.as_ptr(), 0);
+        // SAFETY: the caller's promise, and as in `take`. A link is the start of its block.
         unsafe {
-            while !next.is_null() && next < block {
-                previous = next;
-                next = (*next).next;
+            while !(*link).is_null() && *link < block {
+                link = self.pass((*link).cast(), &mut passed, pause);
             }
-            block.write(Free { next, size });
-            join_next(block);
-            if previous.is_null() {
-                self.first = block;
-            } else {
-                (*previous).next = block;
-                join_next(previous);
+            block.write(Free { next: *link, size });
+            self.join_next(block);
+            *link = block;
+            let previous: *mut Free = match link == self.first.as_ptr() {
+                true => null_mut(),
+                false => link.cast(),
+            };
+            if !previous.is_null() {
+                self.join_next(previous);
             }
             if N::moves() {
                 let is_joined = !previous.is_null() && (*previous).next != block;
@@ -97,17 +135,18 @@ impl Heap {
             }
         }
     }
-}
 
-/// # Safety
-/// `block` must be on the list.
-unsafe fn join_next(block: *mut Free) {
-    // SAFETY: the caller's promise. No block ends at address 0, so an equal `next` is not null.
-    unsafe {
-        let next = (*block).next;
-        if block.byte_add((*block).size) == next {
-            (*block).size += (*next).size;
-            (*block).next = (*next).next;
+    /// # Safety
+    /// `block` must be on the list.
+    unsafe fn join_next(&self, block: *mut Free) {
+        // SAFETY: the caller's promise. No block ends at address 0, so an equal `next` is not null.
+        unsafe {
+            let next = (*block).next;
+            if block.byte_add((*block).size) == next {
+                (*block).size += (*next).size;
+                (*block).next = (*next).next;
+                self.note_removal(next, block.cast());
+            }
         }
     }
 }
@@ -115,11 +154,11 @@ unsafe fn join_next(block: *mut Free) {
 #[cfg(cpc)]
 mod global {
     use core::alloc::{GlobalAlloc, Layout};
-    use core::cell::{Cell, UnsafeCell};
+    use core::cell::Cell;
     use core::ptr::{null_mut, with_exposed_provenance_mut};
 
-    use super::{GRAIN, Heap, Neighbour, whole_grains};
-    use crate::interrupt::free;
+    use super::{Free, GRAIN, Heap, Neighbour, whole_grains};
+    use crate::interrupt::Hold;
     use crate::rt::boundary::Stack;
 
     unsafe extern "C" {
@@ -127,56 +166,59 @@ mod global {
     }
 
     struct Allocator {
-        heap: UnsafeCell<Heap>,
+        heap: Heap,
         is_ready: Cell<bool>,
     }
 
-    // SAFETY: it is used only with interrupts off.
+    // SAFETY: it is used only with interrupts off, and a search that pauses leaves a bookmark.
     unsafe impl Sync for Allocator {}
 
     #[global_allocator]
     static ALLOCATOR: Allocator = Allocator {
-        heap: UnsafeCell::new(Heap { first: null_mut() }),
+        heap: Heap::new(),
         is_ready: Cell::new(false),
     };
 
     // SAFETY: `Heap` hands out blocks that fit the layout and do not overlap.
     unsafe impl GlobalAlloc for Allocator {
         unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-            free(|| {
-                // SAFETY: interrupts are off, and the heap calls nothing that allocates.
-                let heap = unsafe { &mut *self.heap.get() };
-                if !self.is_ready.replace(true) {
-                    let start =
-                        (&raw const __heap_start).addr().wrapping_add(GRAIN - 1) & !(GRAIN - 1);
-                    let end = Stack::heap_end();
-                    if start < end {
-                        if Stack::moves() && !Stack::take_up_to(start + GRAIN) {
-                            self.is_ready.set(false);
-                            return null_mut();
-                        }
-                        // SAFETY: the linker script leaves this memory to the heap.
-                        unsafe {
-                            heap.give::<Stack>(with_exposed_provenance_mut(start), end - start)
-                        };
+            let (hold, heap) = (Hold::new(), &self.heap);
+            if !self.is_ready.replace(true) {
+                let start = (&raw const __heap_start).addr().wrapping_add(GRAIN - 1) & !(GRAIN - 1);
+                let end = Stack::heap_end();
+                if start < end {
+                    if Stack::moves() && !Stack::take_up_to(start + GRAIN) {
+                        self.is_ready.set(false);
+                        return null_mut();
                     }
+                    // SAFETY: the linker script leaves this memory to the heap.
+                    unsafe { give(with_exposed_provenance_mut(start), end - start, &hold) };
                 }
-                heap.take::<Stack>(layout)
-            })
+            }
+            heap.take::<Stack>(layout, hold.pauser().as_ref())
         }
 
         unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-            // SAFETY: interrupts are off, and the caller returns a block that `alloc` gave.
-            free(|| unsafe {
-                (*self.heap.get()).give::<Stack>(block.cast(), whole_grains(layout))
-            });
+            // SAFETY: the caller returns a block that `alloc` gave.
+            unsafe { give(block.cast(), whole_grains(layout), &Hold::new()) }
+        }
+    }
+
+    /// # Safety
+    /// As for [`Heap::give`].
+    unsafe fn give(block: *mut Free, size: usize, hold: &Hold) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            ALLOCATOR
+                .heap
+                .give::<Stack>(block, size, hold.pauser().as_ref())
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::{cell::Cell, vec, vec::Vec};
+    use std::{cell::RefCell, vec, vec::Vec};
 
     use super::*;
     use crate::engine::Random;
@@ -186,6 +228,8 @@ mod tests {
         static FLOOR: Cell<usize> = const { Cell::new(0) };
         static END: Cell<usize> = const { Cell::new(0) };
     }
+
+    const NO_PAUSE: Option<&fn()> = None;
 
     /// A stack that has come down to `FLOOR`.
     struct Stack;
@@ -217,11 +261,11 @@ mod tests {
         const GRAINS: usize = 200;
         let mut memory = vec![0u128; GRAINS];
         let base: *mut Free = memory.as_mut_ptr().cast();
-        let mut heap = Heap { first: null_mut() };
+        let heap = Heap::new();
         let top_after = |grains: usize| base.wrapping_add(GRAINS.min(grains + 1)).addr();
         END.set(top_after(GRAINS));
         // SAFETY: the vector is whole grains, and outlives the heap.
-        unsafe { heap.give::<Stack>(base, GRAINS * GRAIN) };
+        unsafe { heap.give::<Stack>(base, GRAINS * GRAIN, NO_PAUSE) };
 
         let (mut used, mut blocks) = ([false; GRAINS], Vec::new());
         let (mut random, mut refusals) = (Random::new(1), 0);
@@ -238,7 +282,7 @@ mod tests {
                         && !used[at..at + grains].contains(&true)
                         && top_after(at + grains) <= FLOOR.get()
                 });
-                let block = heap.take::<Stack>(layout);
+                let block = heap.take::<Stack>(layout, NO_PAUSE);
                 assert_eq!(
                     block.cast(),
                     expected.map_or(null_mut(), |at| base.wrapping_add(at))
@@ -255,14 +299,62 @@ mod tests {
                 let (at, grains) = blocks.swap_remove(random.below(blocks.len() as u8).into());
                 used[at..at + grains].fill(false);
                 // SAFETY: it came from `take`.
-                unsafe { heap.give::<Stack>(base.add(at), grains * GRAIN) };
+                unsafe { heap.give::<Stack>(base.add(at), grains * GRAIN, NO_PAUSE) };
             }
         }
         assert!(refusals > 100);
         FLOOR.set(END.get());
         assert_eq!(
-            heap.take::<Stack>(Layout::array::<Free>(GRAINS).unwrap()),
+            heap.take::<Stack>(Layout::array::<Free>(GRAINS).unwrap(), NO_PAUSE),
             base.cast()
         );
+    }
+
+    #[test]
+    fn a_search_goes_on_whatever_the_interrupt_does_in_its_pauses() {
+        const GRAINS: usize = 120;
+        let mut memory = vec![0u128; GRAINS];
+        let base: *mut Free = memory.as_mut_ptr().cast();
+        let heap = Heap::new();
+        END.set(base.wrapping_add(GRAINS).addr());
+        FLOOR.set(END.get());
+        // SAFETY: the vector is whole grains, and outlives the heap.
+        unsafe { heap.give::<Stack>(base, GRAINS * GRAIN, NO_PAUSE) };
+
+        let (random, blocks) = (RefCell::new(Random::new(3)), RefCell::new(Vec::new()));
+        let act = |pause: Option<&&dyn Fn()>| {
+            let [choice, grains] = [GRAINS as u8 / 2, 3].map(|it| random.borrow_mut().below(it));
+            if usize::from(choice) < blocks.borrow().len() {
+                let (block, grains) = blocks.borrow_mut().swap_remove(choice.into());
+                // SAFETY: it came from `take`, and was filled.
+                unsafe {
+                    let bytes = core::slice::from_raw_parts::<u8>(block, grains * GRAIN);
+                    assert!(bytes.iter().all(|&byte| byte == block.addr() as u8 | 1));
+                    heap.give::<Stack>(block.cast_mut().cast(), grains * GRAIN, pause);
+                }
+            } else {
+                let grains = 1 + usize::from(grains);
+                let block = heap.take::<Stack>(Layout::array::<Free>(grains).unwrap(), pause);
+                if !block.is_null() {
+                    // SAFETY: the block is ours.
+                    unsafe { block.write_bytes(block.addr() as u8 | 1, grains * GRAIN) };
+                    blocks.borrow_mut().push((block.cast_const(), grains));
+                }
+            }
+        };
+        let moves = Cell::new(0);
+        let interrupt: &dyn Fn() = &|| {
+            let before = heap.bookmark.get();
+            (0..3).for_each(|_| act(None));
+            moves.set(moves.get() + u32::from(heap.bookmark.get() != before));
+        };
+        (0..20_000).for_each(|_| act(Some(&interrupt)));
+        assert!(moves.get() > 100);
+        for (block, grains) in blocks.take() {
+            // SAFETY: it came from `take`.
+            unsafe { heap.give::<Stack>(block.cast_mut().cast(), grains * GRAIN, NO_PAUSE) };
+        }
+        let all = Layout::array::<Free>(GRAINS).unwrap();
+        assert_eq!(heap.take::<Stack>(all, NO_PAUSE), base.cast());
     }
 }

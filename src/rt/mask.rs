@@ -81,6 +81,16 @@ impl Hold {
         unsafe { STATE.set(State::Held) };
         Self(before)
     }
+
+    /// If this is the outermost section, a way to let in an interrupt that is waiting.
+    #[cfg(all(cpc, feature = "alloc"))]
+    pub fn pauser(&self) -> Option<impl Fn()> {
+        // SAFETY: they were on before. The handler leaves the state as `On`, so it is set again.
+        (self.0 == State::On).then_some(|| unsafe {
+            z80_asm!("ei", "nop", "di");
+            STATE.set(State::Held);
+        })
+    }
 }
 
 impl Drop for Hold {

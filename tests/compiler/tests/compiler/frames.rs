@@ -21,3 +21,15 @@ fn an_interrupt_at_every_instruction_spoils_nothing() -> Result<()> {
     );
     Ok(())
 }
+
+#[test]
+fn a_long_search_of_the_heap_loses_no_interrupt() -> Result<()> {
+    let mut cpc = Cpc::boot(&build_bin(".", "heap_holes")?, Model::Cpc464)?;
+    let start = cpc.set_picture(false).run_until_mark(1)?;
+    let before = cpc.interrupts_taken();
+    let end = cpc.run_until_mark(2)?;
+    assert!(end - start > 80 * 2 * 3328, "the searches are too short");
+    assert!((cpc.interrupts_taken() - before).abs_diff((end - start) / 3328) <= 1);
+    assert_eq!(cpc.run_to_exit()?, 0);
+    Ok(())
+}
