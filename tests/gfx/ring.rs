@@ -156,6 +156,22 @@ fn walls_move_any_distance_either_way_on_every_layout() {
     check_walls(&PROGRAM);
 }
 
+#[test]
+fn on_the_way_down_nothing_is_drawn_while_the_last_picture_shows() {
+    let (mut cpc, height) = (boot(&PROGRAM, WALLS | PANEL), 8 * i16::from(WALLS_ROWS));
+    run(&mut cpc, 0, height, &[]);
+    for top in [1, 2, 5, 20] {
+        let before = cpc.ram()[0xC000..0x10000].to_vec();
+        let mut pass: Pass = [i16::MAX; _];
+        pass[2..].iter_mut().step_by(3).for_each(|stamp| *stamp = 0);
+        pass[..2].copy_from_slice(&[top, height]);
+        cpc.write("PASS", pass).unwrap();
+        cpc.run_until_mark(LISTED).unwrap();
+        assert!(cpc.ram()[0xC000..0x10000] == before, "line {top}");
+        cpc.run_until_mark(READY).unwrap();
+    }
+}
+
 fn check_walls(program: &Program) {
     const WIDTH: usize = 128;
     const HEIGHT: i16 = 8 * WALLS_ROWS as i16;

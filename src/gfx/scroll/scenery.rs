@@ -64,12 +64,18 @@ pub trait Scenery: Sealed {
     #[doc(hidden)]
     unsafe fn catch_up(&mut self, from: Option<Position>, to: Position, by_lines: bool);
 
-    /// Blanks what has left the playfield, if `catch_up` has put that off.
+    /// Blanks what has left the playfield and draws what has come, if `catch_up` has put that off.
     ///
     /// # Safety
     /// Its view must have kept the screen since `enter`.
     #[doc(hidden)]
     unsafe fn tidy(&mut self) {}
+
+    /// Whether `tidy` would draw on the playfield, and so must come before the sprites.
+    #[doc(hidden)]
+    fn tidies_playfield(&self) -> bool {
+        false
+    }
 
     /// Draws what has changed by itself.
     ///

@@ -88,6 +88,9 @@ pub struct Walls<'a, F: Format> {
     bank: u8,
     first_left: u8,
     left: u8,
+    /// On the way down, the first of as many lines that have come. A panel's view shows them below the
+    /// playfield, so they too must wait for the beam to leave.
+    first_come: Option<u16>,
     format: PhantomData<F>,
 }
 
@@ -111,6 +114,7 @@ impl<'a, F: Format> Walls<'a, F> {
             bank: 0,
             first_left: 0,
             left: 0,
+            first_come: None,
             format: PhantomData,
         }
     }
@@ -205,6 +209,7 @@ impl<F: Format> Scenery for Walls<'_, F> {
             unsafe { self.tidy() };
         }
         self.bank = (TARGET.origin.read() >> 8) as u8 & 0xC0;
+        self.first_come = None;
         let height = TARGET.height.read();
         let (mut line, mut lines) = (to.line, height);
         if from.is_some_and(|from| from.line == line.wrapping_add(1)) {
@@ -223,7 +228,8 @@ impl<F: Format> Scenery for Walls<'_, F> {
                     if down < 0 {
                         self.first_left = (to.line as u8).wrapping_add(height);
                     } else {
-                        line = from.line.wrapping_add(height.into());
+                        self.first_come = Some(from.line.wrapping_add(height.into()));
+                        return;
                     }
                 }
                 // SAFETY: the caller's promise.
@@ -241,12 +247,21 @@ impl<F: Format> Scenery for Walls<'_, F> {
         }
     }
 
+    fn tidies_playfield(&self) -> bool {
+        self.first_come.is_some()
+    }
+
     unsafe fn tidy(&mut self) {
         while self.left != 0 {
             self.left -= 1;
             let line = self.first_left.wrapping_add(self.left);
             // SAFETY: `catch_up` set the bank as it noted these lines.
-            unsafe { ring::blank(ring::line_address(self.bank, line)) };
+            unsafe {
+                ring::blank(ring::line_address(self.bank, line));
+                if let Some(first) = self.first_come {
+                    self.draw_line(first.wrapping_add(self.left.into()));
+                }
+            }
         }
     }
 }

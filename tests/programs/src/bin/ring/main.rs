@@ -120,6 +120,7 @@ fn between_walls(layout: u8) -> ! {
         }
         if layout & DOUBLE == 0 {
             draw(renderer.begin_scrolled(&mut view), &MODE_0, &list);
+            debug::mark(LISTED);
             renderer.show_scrolled(&mut view);
         } else {
             view.canvas();

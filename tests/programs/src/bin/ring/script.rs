@@ -34,3 +34,5 @@ pub const fn pen(stamp: usize, x: usize, y: usize, pens: usize) -> u8 {
         ((x * y / 3 + x / 5 + y + stamp) % pens) as u8
     }
 }
+/// Marks that a pass between walls has begun, and is not yet shown.
+pub const LISTED: u8 = READY + 1;
