@@ -13,7 +13,7 @@ use super::canvas::{Canvas, OWNER, Ticket};
 use super::format::{Format, column_of};
 use super::global::Global;
 use super::kernels::address::TARGET;
-use super::scroll::{Scenery, ScrollView};
+use super::scroll::{self, Scenery, ScrollView};
 use super::sprite::erase::Way;
 use super::sprite::{Erase, Sprite, fine};
 use super::tiles::grid::GRID;
@@ -25,15 +25,18 @@ pub use saved::Saved;
 pub use stamped::Stamped;
 pub use tiled::Tiled;
 
-/// Twice the packs that have been loaded. In a program that has none, it costs nothing.
-static LOADS: Global<u16> = Global::new(0);
+/// The packs that have been loaded. In a program that has none, no code is left of it.
+static LOADS: Global<u32> = Global::new(0);
+/// What a renderer has for its turn once it must count loads too. No view's turn is even.
+const AFTER_LOADS: u16 = 2;
 
 /// Makes renderers forget the sprites whose code or data they would come back to.
 ///
 /// # Safety
 /// Only the main program may call it.
 pub(crate) unsafe fn forget_sprites() {
-    LOADS.set(LOADS.get().wrapping_add(2));
+    LOADS.set(LOADS.get().wrapping_add(1));
+    scroll::note_stray_sprites();
 }
 
 /// Draws up to `N` sprites a frame, and erases them when their buffer is next drawn on.
@@ -61,6 +64,8 @@ pub struct Renderer<F: Format, B: Backdrop<F>, const N: usize, const BUFFERS: us
     backdrop: B,
     /// The owner's turn that the lists are from. While it is 0, they hold nothing.
     turn: u16,
+    /// If `turn` is [`AFTER_LOADS`]: the owner's turn, and the count of loads.
+    loaded_turn: MaybeUninit<(u16, u32)>,
     lists: MaybeUninit<[B::List<N>; BUFFERS]>,
 }
 
@@ -74,6 +79,7 @@ impl<F: Format, B: Backdrop<F>, const N: usize, const BUFFERS: usize> Renderer<F
         Self {
             backdrop,
             turn: 0,
+            loaded_turn: MaybeUninit::uninit(),
             lists: MaybeUninit::uninit(),
         }
     }
@@ -99,6 +105,9 @@ impl<F: Format, B: Backdrop<F>, const N: usize, const BUFFERS: usize> Renderer<F
                 "a view that moves by two pixels needs the backdrop `Saved`"
             );
         }
+        if Self::KEEPS_CODE {
+            view.clear_stray_sprites();
+        }
         if B::AHEAD {
             interrupt::wait_for_picture();
         }
@@ -123,11 +132,28 @@ impl<F: Format, B: Backdrop<F>, const N: usize, const BUFFERS: usize> Renderer<F
         self.backdrop = backdrop;
     }
 
-    /// Changes whenever the lists go out of date. It is odd.
-    fn present_turn() -> u16 {
-        match B::Erase::WAY {
-            Way::Plain | Way::Filled => OWNER.turn.get(),
-            Way::Saved { .. } | Way::Own => OWNER.turn.get().wrapping_add(LOADS.get()),
+    /// Whether the lists lead to their sprites' code, which may be in a pack.
+    const KEEPS_CODE: bool = matches!(B::Erase::WAY, Way::Saved { .. } | Way::Own);
+
+    fn minds_loads() -> bool {
+        Self::KEEPS_CODE && LOADS.get() != 0
+    }
+
+    /// Whether the lists are from this turn, with no pack loaded since. Some view must have had the screen.
+    fn is_up_to_date(&self) -> bool {
+        match Self::minds_loads() {
+            true if self.turn != AFTER_LOADS => false,
+            // SAFETY: it was written with that turn.
+            true => (unsafe { self.loaded_turn.assume_init() }) == (OWNER.turn.get(), LOADS.get()),
+            false => self.turn == OWNER.turn.get(),
+        }
+    }
+
+    fn note_turn(&mut self) {
+        self.turn = OWNER.turn.get();
+        if Self::minds_loads() {
+            self.loaded_turn.write((self.turn, LOADS.get()));
+            self.turn = AFTER_LOADS;
         }
     }
 
@@ -136,8 +162,8 @@ impl<F: Format, B: Backdrop<F>, const N: usize, const BUFFERS: usize> Renderer<F
         let is_second = BUFFERS == 2 && address & 0x4000 == 0;
         // SAFETY: the lists are this renderer's, and are emptied before their first use in a turn.
         unsafe {
-            if self.turn != Self::present_turn() {
-                self.turn = Self::present_turn();
+            if !self.is_up_to_date() {
+                self.note_turn();
                 B::empty(self.list(false));
                 if BUFFERS == 2 {
                     B::empty(self.list(true));

@@ -107,14 +107,18 @@ impl<F: Format, const N: usize, const BUFFERS: usize> Renderer<F, Stamped, N, BU
     /// Erases the last picture's sprites to pen 0, and draws those of the frame that has been begun
     /// since, if any. Call it as the beam leaves the playfield.
     pub fn show(&mut self) {
-        if self.turn != 0 && self.turn == Self::present_turn() {
+        if self.turn != 0 && self.is_up_to_date() {
             // SAFETY: the lists were emptied as this turn was noted.
             unsafe { ring::redraw() }
         }
     }
 
-    /// As [`show`](Self::show), on a view that scrolls: it also clears the lines that have left the playfield.
+    /// As [`show`](Self::show), on a view that scrolls: it also clears the lines that have left the playfield,
+    /// and draws those that have come at its bottom.
     pub fn show_scrolled<S: Scenery<Format = F>>(&mut self, view: &mut ScrollView<S>) {
+        if view.scenery().tidies_playfield() {
+            view.tidy();
+        }
         self.show();
         view.tidy();
     }

@@ -32,6 +32,14 @@ static OTHER_DRAWN: Global<Position> = Global::new(NOWHERE);
 /// The frame in which the first was last brought up to date.
 static BEGUN: Global<u8> = Global::new(0);
 
+/// A pack has been loaded since the buffers were blank. In a program that has none, it costs nothing.
+static MAY_HAVE_STRAYS: Global<bool> = Global::new(false);
+
+/// For when renderers can no longer erase the sprites that they have drawn.
+pub(super) fn note_stray_sprites() {
+    MAY_HAVE_STRAYS.set(true);
+}
+
 /// A view that is a window on a [`Map`]. [`ScrollView`] has its methods.
 ///
 /// It moves sideways by a tile's width, so tiles 2 bytes wide give the CRTC's finest step. It moves
@@ -142,6 +150,7 @@ impl<S: Scenery> ScrollView<S> {
     fn blank(&mut self) {
         DRAWN.set(NOWHERE);
         OTHER_DRAWN.set(NOWHERE);
+        MAY_HAVE_STRAYS.set(false);
         self.display.clear(0);
     }
 
@@ -237,6 +246,16 @@ impl<S: Scenery> ScrollView<S> {
         if self.display.has_screen() {
             // SAFETY: it has the screen.
             unsafe { self.scenery.tidy() }
+        }
+    }
+
+    /// Has the scenery drawn afresh, if there may be sprites on it that nothing can erase.
+    pub(super) fn clear_stray_sprites(&mut self) {
+        if MAY_HAVE_STRAYS.get() {
+            MAY_HAVE_STRAYS.set(false);
+            if self.has_sprites {
+                self.clear();
+            }
         }
     }
 

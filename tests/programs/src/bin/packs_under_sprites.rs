@@ -1,0 +1,59 @@
+//! Loads a pack while its sprites are on the screen. At each mark, the screen must be all pen 2.
+
+#![no_std]
+#![no_main]
+#![forbid(unsafe_code)]
+
+use rustrad::debug;
+use rustrad::gfx::{
+    Map, Mode0, Picture, Renderer, Saved, Screen, Scroller, Sprite, Tiles, sprite, tiles,
+};
+use rustrad::pack::{Contents, In, Pack, Packs, pack};
+
+type Video = Mode0<64>;
+
+#[derive(Contents)]
+struct Level<'a> {
+    foe: Sprite<Video, Saved, In<'a>>,
+}
+
+static LEVEL: Pack<Level> = pack!(one: Level = Level {
+    foe: sprite!(Video, compiled, Picture::from_art(&["1..1", ".33."])),
+});
+static TILES: Tiles<Video, 2, 8> = tiles!(Video, 2, 8, Picture::from_art(&["2222"; 8]));
+static MAP: Map<Video, 2> = Map::new(&TILES, 32, &[0; 32 * 32]);
+
+#[rustrad::entry]
+fn main() -> ! {
+    let mut packs = Packs::take();
+    let mut renderer = Renderer::<Video, Saved, 2>::new(Saved);
+
+    let mut view = Scroller::double(MAP, 20);
+    let level = packs.load(&LEVEL).unwrap();
+    for _ in 0..2 {
+        renderer.begin_scrolled(&mut view).draw(&level.foe, 8, 8);
+        view.flip();
+    }
+    packs.load(&LEVEL).unwrap();
+    for _ in 0..2 {
+        renderer.begin_scrolled(&mut view);
+        view.flip();
+    }
+    debug::mark(1);
+
+    // One load and these changes of view once brought a renderer's turn round again.
+    let mut screens = [(); 3].map(|()| Screen::<Video>::single());
+    let level = packs.load(&LEVEL).unwrap();
+    renderer
+        .begin(&mut screens[0].canvas())
+        .draw(&level.foe, 8, 8);
+    packs.load(&LEVEL).unwrap();
+    for change in 1..=32_767 {
+        screens[change % 3].canvas();
+    }
+    let mut canvas = screens[32_767 % 3].canvas();
+    canvas.clear(2);
+    renderer.begin(&mut canvas);
+    debug::mark(2);
+    debug::exit(0)
+}
