@@ -7,7 +7,7 @@ use rustrad::assets::{Update, include_frames, include_picture};
 use rustrad::gfx::{CLEAR, Picture};
 use rustrad::hw::Colour;
 use rustrad_build::Build;
-use rustrad_harness::{Config, Cpc, CrtcType, Program, Script};
+use rustrad_harness::{Config, Cpc, CrtcType, ObjectTable, Program, Script};
 
 use crate::far::model_for;
 use kinds::{Bat, Slime};
@@ -51,8 +51,10 @@ const SHOT: Picture = include_picture!(
 const SKY: [Colour; 4] = [Colour::Blue, Colour::Magenta, Colour::Red, Colour::Cyan];
 const WIDTH: usize = 128;
 const HEIGHT: usize = 160;
-/// Eight foes, two shots and the hero.
-const SLOTS: usize = 11;
+const TABLE: ObjectTable =
+    ObjectTable::declared_in(include_str!("../../benches/platformer/src/main.rs"));
+const SLOTS: usize = TABLE.slot_count();
+const KNIGHT: usize = TABLE.slots("Hero").start;
 
 const FOLDER: &str = "benches/platformer";
 
@@ -131,7 +133,7 @@ fn scenery(sheet: Picture) -> [Vec<u8>; 4] {
 fn model(table: &[u8], step: usize) -> Vec<u8> {
     static SCENERY: LazyLock<[[Vec<u8>; 4]; 2]> =
         LazyLock::new(|| [level::TILES, level::FOREGROUND].map(scenery));
-    let hero_x = words(&table[16 * (SLOTS - 1)..])[0];
+    let hero_x = words(&table[16 * KNIGHT..])[0];
     let camera = (hero_x - 56).clamp(0, (LEVEL_WIDTH - WIDTH) as i32) & !3;
     let [tiles, front] = (SCENERY.each_ref()).map(|it| &it[step % 4][camera as usize..]);
     let lines = tiles.chunks(LEVEL_WIDTH).map(|line| &line[..WIDTH]);
