@@ -39,6 +39,8 @@ struct Heap {
     first: Cell<*mut Free>,
     /// The link that a paused search will go on from. It moves back if its block leaves the list.
     bookmark: Cell<*mut *mut Free>,
+    /// Whether memory has been freed since a search that may pause began.
+    has_gained: Cell<bool>,
 }
 
 impl Heap {
@@ -46,6 +48,7 @@ impl Heap {
         Self {
             first: Cell::new(null_mut()),
             bookmark: Cell::new(null_mut()),
+            has_gained: Cell::new(false),
         }
     }
 
@@ -74,7 +77,20 @@ impl Heap {
     }
 
     /// Null if no block has room.
-    fn take<N: Neighbour>(&self, layout: Layout, pause: Option<&impl Fn()>) -> *mut u8 {
+    fn take<N: Neighbour>(&self, layout: Layout, mut pause: Option<&impl Fn()>) -> *mut u8 {
+        if pause.is_some() {
+            self.has_gained.set(false);
+        }
+        loop {
+            let block = self.search::<N>(layout, pause);
+            // What is freed in a pause can join the blocks ahead to one that has been passed.
+            if !block.is_null() || pause.take().is_none() || !self.has_gained.get() {
+                return block;
+            }
+        }
+    }
+
+    fn search<N: Neighbour>(&self, layout: Layout, pause: Option<&impl Fn()>) -> *mut u8 {
         let size = whole_grains(layout);
         let (mut link, mut passed) = (self.first.as_ptr(), 0);
         // SAFETY: the list holds only blocks that `give` was given, and they belong to the heap.
@@ -117,6 +133,7 @@ impl Heap {
                 link = self.pass((*link).cast(), &mut passed, pause);
             }
             block.write(Free { next: *link, size });
+            self.has_gained.set(true);
             self.join_next(block);
             *link = block;
             let previous: *mut Free = match link == self.first.as_ptr() {
@@ -356,5 +373,26 @@ mod tests {
         }
         let all = Layout::array::<Free>(GRAINS).unwrap();
         assert_eq!(heap.take::<Stack>(all, NO_PAUSE), base.cast());
+    }
+
+    #[test]
+    fn a_search_finds_the_room_that_the_interrupt_joins_to_a_block_behind_it() {
+        const GRAINS: usize = 100;
+        let mut memory = vec![0u128; GRAINS];
+        let base: *mut Free = memory.as_mut_ptr().cast();
+        let heap = Heap::new();
+        END.set(base.wrapping_add(GRAINS).addr());
+        FLOOR.set(END.get());
+        // SAFETY: the vector outlives the heap, and no grain is given twice.
+        let give =
+            |at, grains| unsafe { heap.give::<Stack>(base.add(at), grains * GRAIN, NO_PAUSE) };
+        // The search pauses at the last small hole, and one grain parts that from all the rest.
+        let rest = 2 * usize::from(BLOCKS_AT_A_TIME);
+        (0..rest).step_by(2).for_each(|at| give(at, 1));
+        give(rest, GRAINS - rest);
+        let parting = Cell::new(Some(rest - 1));
+        let interrupt = || parting.take().into_iter().for_each(|at| give(at, 1));
+        let block = heap.take::<Stack>(Layout::array::<Free>(10).unwrap(), Some(&interrupt));
+        assert_eq!(block, base.wrapping_add(rest - 2).cast());
     }
 }
