@@ -3,7 +3,7 @@
 use crate::{
     Error, ErrorKind, Ir, Optimize, Result, Settings,
     artifacts::Artifacts,
-    assembly_feature, flags,
+    assembly_feature, flags, freshness,
     project::{Selected, Tested},
     tiled_projects,
     toolchain::Toolchain,
@@ -66,11 +66,7 @@ pub(crate) fn command(
         .env("CARGO_BUILD_BUILD_DIR", target_dir)
         .args([subcommand, "--release", "--target", flags::TARGET])
         .args(["-Zbuild-std=core,alloc", "-Zprofile-rustflags"])
-        // Packages of one name may share a target folder, and modification times cannot tell
-        // their sources apart.
-        .arg("-Zchecksum-freshness")
-        // rustc cannot checksum an included file that has a space in its path. It logs that as an
-        // error, though all that follows is that the crate is always rebuilt.
+        // rustc logs each checksum that it cannot make as an error.
         .env("RUSTC_LOG", "off")
         // Another in the user's config would have cargo build `core` again, over the shared one.
         .arg(format!(
@@ -79,6 +75,9 @@ pub(crate) fn command(
         ))
         .arg("--manifest-path")
         .arg(manifest);
+    if freshness::needs_checksums(manifest, target_dir, toolchain.sysroot()) {
+        cargo.arg("-Zchecksum-freshness");
+    }
     for setting in PROFILE
         .iter()
         .chain(if variables { VARIABLES } else { &[] })

@@ -24,6 +24,7 @@ mod far;
 mod fit;
 mod flags;
 mod foreign_asm;
+mod freshness;
 mod inlining;
 mod ir;
 mod link;

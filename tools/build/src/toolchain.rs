@@ -130,6 +130,10 @@ impl Toolchain {
         self.minor >= 94
     }
 
+    pub(crate) fn sysroot(&self) -> &Path {
+        &self.sysroot
+    }
+
     /// The path of `rust-lld`.
     pub(crate) fn linker(&self) -> PathBuf {
         let tools = self
