@@ -32,6 +32,27 @@ fn lists_and_texts_are_shown_as_what_they_hold() {
     assert!(text.contains(shown), "{text}");
 }
 
+/// rustc inlines much of the code for text, and would choose otherwise if it described all of it.
+#[test]
+fn a_program_that_writes_text_has_its_variables() {
+    let items = "use rustrad::gfx::{CLEAR, Font, Mode0, Screen};
+        #[inline(never)]
+        fn look(lives: &u8) {
+            core::hint::black_box(lives);
+        }";
+    let main = r#"let mut screen = Screen::<Mode0>::single();
+        screen.canvas().text(&Font::WIDE, 0, 0, 15, CLEAR, "A");
+        screen.canvas().paragraph(&Font::WIDE, 0, 8, 144, 9, 0, "B c");
+        look(&core::hint::black_box(37));
+        debug::exit(0)"#;
+    let package = Folder::with_package(&source(items, main), "");
+    let ran = debug(&package, "break look\ncontinue\nprint *lives\nobjects\n");
+    let text = &ran.assert(0, &[]).stdout;
+    for phrase in ["= 37", "has no `objects!`"] {
+        assert!(text.contains(phrase), "no `{phrase}` in:\n{text}");
+    }
+}
+
 #[test]
 fn the_code_that_ships_is_debugged_even_if_the_described_code_differs() {
     let items = "#[inline(never)]\nfn tell() {\ndebug::write_str(env!(\"BUILD\"));\n}";

@@ -36,6 +36,8 @@ const PROFILE: &[&str] = &[
 /// never shown, and the tools that run on the host are shared with other builds.
 const VARIABLES: &[&str] = &[
     "debug=2",
+    // Kept, the variables of what rustc inlines change what else it inlines, and so the program.
+    "package.rustrad.rustflags=['-Zinline-mir-preserve-debug=no']",
     "build-override.debug=false",
     "build-override.strip=false",
     "package.core.debug='line-tables-only'",

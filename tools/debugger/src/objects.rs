@@ -33,6 +33,11 @@ impl Scene<'_> {
         tables.filter(|it| self.view.type_name(&it.1).starts_with("Storage<"))
     }
 
+    /// Whether there is a table whose objects can be shown.
+    pub(crate) fn has_table(&self) -> bool {
+        self.tables().next().is_some()
+    }
+
     fn field(&self, value: &Value, name: &str) -> Option<Value> {
         let fields = self.view.children(value, 0..self.view.child_count(value));
         fields.into_iter().find(|it| it.0 == name).map(|it| it.1)

@@ -184,6 +184,9 @@ pub fn value(scene: &Scene, item: &Item) -> String {
 }
 
 pub fn objects(scene: &Scene, kind: &str) -> String {
+    if !scene.has_table() {
+        return "The program has no `objects!`, or its variables cannot be shown.\n".to_owned();
+    }
     let mut text = String::new();
     for group in scene
         .objects()
