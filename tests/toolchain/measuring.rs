@@ -62,6 +62,35 @@ fn time_and_memory_are_given_to_their_owners() {
 }
 
 #[test]
+fn the_callers_of_the_loop_take_no_rows_of_a_profile() {
+    let items = format!("{ITEMS}\nfn outer() -> ! {{ play() }}\nfn play() -> ! {{ {MAIN} }}");
+    let package = Folder::with_package(&source(&items, "outer()"), "");
+    let ran = package.cpc("profile --from 5 --frames 28 --out-dir out");
+    let text = &ran.assert(0, &[]).stdout;
+    let table = text.split("average  worst").nth(1).unwrap();
+    for (name, is_shown) in [("outer", false), ("play", true), ("spin", true)] {
+        assert_eq!(table.contains(&format!("demo::{name}")), is_shown, "{text}");
+    }
+}
+
+/// Unoptimised, rustc gives the second `None` the type of the first.
+#[test]
+fn constants_are_named_in_a_program_with_options_of_functions_and_references() {
+    let items = "use core::hint::black_box;
+    const NOTES: [u8; 300] = [9; 300];
+    #[inline(always)]
+    fn nothing() -> Option<&'static u8> { None }";
+    let main = "black_box(black_box(None::<u8>).map(|_| frame::wait as fn()));
+    black_box(nothing());
+    black_box(&NOTES);
+    debug::exit(0)";
+    let package = Folder::with_package(&source(items, main), "");
+    let ran = package.cpc("size --out-dir out --json");
+    let json = ran.assert(0, &[]).json();
+    assert_eq!(row(&json["constants"], "bytes", 300)["name"], "NOTES");
+}
+
+#[test]
 fn a_long_stretch_that_is_left_out_is_named() {
     let main = "interrupt::start(|_| {});
     for pass in 0_u8.. {

@@ -43,11 +43,32 @@ fn ranked<K>(costs: BTreeMap<K, Cost>) -> Vec<(K, Cost)> {
     costs
 }
 
+/// The functions round the game's loop, from the entry down, which all show the same time.
+fn round_the_loop(profile: &Profile, total: &[(String, Cost)]) -> Vec<String> {
+    let Some((outermost, most)) = total.first() else {
+        return Vec::new();
+    };
+    let has_it_all = |name: &String| {
+        let row = total.iter().find(|it| it.0 == *name);
+        row.is_some_and(|it| it.1.average >= most.average * 0.999)
+    };
+    let stacks = profile.stacks().into_iter();
+    let stacks = stacks.filter(|(chain, _)| chain.contains(outermost));
+    let busiest = stacks.max_by_key(|it| it.1).map(|it| it.0);
+    let mut chain = Vec::from_iter(busiest.into_iter().flatten().take_while(has_it_all));
+    // The innermost stands for them all, even if it recurses.
+    let innermost = chain.pop();
+    chain.retain(|name| Some(name) != innermost.as_ref());
+    chain
+}
+
 pub struct Tables {
     /// Each function's own instructions, wherever it was inlined.
     own: Vec<(String, Cost)>,
     /// The same, with all that it calls.
     total: Vec<(String, Cost)>,
+    /// Those of `total` that would only fill the top of its table.
+    outer: Vec<String>,
     /// By file, line and function.
     lines: Vec<((String, u32, String), Cost)>,
 }
@@ -74,17 +95,21 @@ impl Tables {
                 )
             }))
         };
+        let total = ranked(costs(passes, total));
         Self {
             own: ranked(costs(passes, own)),
-            total: ranked(costs(passes, total)),
+            outer: round_the_loop(&passes.all, &total),
+            total,
             lines: ranked(costs(passes, lines)),
         }
     }
 
     pub fn text(&self, rows: usize) -> String {
         let mut text = String::new();
+        let mut total = self.total.clone();
+        total.retain(|it| !self.outer.contains(&it.0));
         for (title, functions) in [
-            ("function, with all that it calls", &self.total),
+            ("function, with all that it calls", &total),
             ("function alone, wherever it is inlined", &self.own),
         ] {
             text += &heading(title);
