@@ -125,12 +125,17 @@ const fn next_class(mut text: &[u8]) -> Option<(&[u8], usize, &[u8])> {
             text = split_before(text, b"\n").1;
             continue;
         }
+        if let Some(after) = after_block_comment(text) {
+            text = after;
+            continue;
+        }
         if starts_with(text, KEYWORD)
-            && let (name, [b'[', after @ ..]) =
-                split_before(text.split_at(KEYWORD.len()).1, b"[ \n")
+            && let (name, after) =
+                split_before(text.split_at(KEYWORD.len()).1.trim_ascii_start(), b"[ \n")
+            && let [b'[', after @ ..] = after.trim_ascii_start()
         {
             let (digits, after) = split_before(after, b"]");
-            if let Ok(digits) = str::from_utf8(digits)
+            if let Ok(digits) = str::from_utf8(digits.trim_ascii())
                 && let Ok(size) = usize::from_str_radix(digits, 10)
             {
                 return Some((name, size, after));
@@ -138,6 +143,21 @@ const fn next_class(mut text: &[u8]) -> Option<(&[u8], usize, &[u8])> {
             panic!(
                 "`ObjectTable` needs each class's size as a plain number, as in `class Foes[6]`"
             );
+        }
+        text = rest;
+    }
+    None
+}
+
+/// What follows the `/* */` that `text` starts with, if it does.
+const fn after_block_comment(text: &[u8]) -> Option<&[u8]> {
+    let [b'/', b'*', inside @ ..] = text else {
+        return None;
+    };
+    let mut text = inside;
+    while let [_, rest @ ..] = text {
+        if let [b'*', b'/', after @ ..] = text {
+            return Some(after);
         }
         text = rest;
     }

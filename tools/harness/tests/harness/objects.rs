@@ -15,6 +15,15 @@ fn comments_and_similar_names_are_passed_over() {
 }
 
 #[test]
+fn neither_spaces_nor_a_block_comment_move_the_later_classes() {
+    let table =
+        ObjectTable::declared_in("\"art/*.png\" class  Foes [ 10 ] { Rat } class Hero[1] { Wren }");
+    assert_eq!(table.slots("Hero"), 10..11);
+    let table = ObjectTable::declared_in("/* class Gone[9] {} */ class Hero[1] { Wren }");
+    assert_eq!(table.slots("Hero"), 0..1);
+}
+
+#[test]
 #[should_panic(expected = "no such class")]
 fn an_unknown_class_is_refused() {
     ObjectTable::declared_in("class Foes[10] { Rat }").slots("Foe");
