@@ -6,6 +6,7 @@ use rustrad_harness::{Config, Cpc, FaultKind, Interrupts, Model};
 use std::fmt::{self, Write};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
 
 /// A minute of the CPC's time.
 const FRAME_LIMIT: u64 = 3000;
@@ -16,6 +17,8 @@ const SLOWING: u64 = 200;
 pub struct Batch {
     pub(crate) ir: String,
     pub(crate) builtins: String,
+    /// The same without optimisation, if `ir` describes its variables.
+    pub(crate) reference: Option<Arc<str>>,
     pub(crate) expected: Vec<Outcome>,
 }
 
@@ -118,7 +121,8 @@ impl Batch {
         variables: bool,
     ) -> Result<Program, Failure> {
         let ir = self.ir_with(cases, setting == Setting::Banks);
-        let program = compile_with(&ir, &self.builtins, setting, variables)?;
+        let reference = self.reference.clone().filter(|_| variables);
+        let program = compile_with(&ir, &self.builtins, setting, reference)?;
         // The stack of a recursion is not counted in full.
         if cases.len() > 1 && program.size().free < 4000 {
             return Err(Failure::TooBig);
@@ -171,17 +175,17 @@ pub(crate) fn boot(program: &Program, case: usize) -> rustrad_harness::Result<Cp
 
 /// Compiles and links a program's IR. A panic of the back end, or a failed check, is a refusal.
 pub fn compile(ir: &str, builtins: &str, setting: Setting) -> Result<Program, Failure> {
-    compile_with(ir, builtins, setting, false)
+    compile_with(ir, builtins, setting, None)
 }
 
 fn compile_with(
     ir: &str,
     builtins: &str,
     setting: Setting,
-    variables: bool,
+    reference: Option<Arc<str>>,
 ) -> Result<Program, Failure> {
     let (mut options, mut settings) = (setting.options(), Settings::default());
-    options.variables = variables;
+    (options.variables, options.reference) = (reference.is_some(), reference);
     if setting == Setting::Banks {
         // Symbols have hashes that depend on the folder, so only the shape of the text counts.
         let code = ir

@@ -59,28 +59,14 @@ impl Workshop {
 
     /// Builds up to 255 programs for both sides, and runs them on the host.
     pub fn build(&self, sources: &[String]) -> Result<Batch> {
-        self.build_with(sources, false)
-    }
-
-    fn build_with(&self, sources: &[String], variables: bool) -> Result<Batch> {
         let modules = modules(sources);
-        let make = || {
+        let [builtins, ir, lines] = self.recall(&modules, || {
             let lines = self.run_on_host("", &modules, sources.len(), HOST)?;
-            fs::write(
-                self.folder.path().join("cpc.rs"),
-                cpc_source(&modules, sources.len()),
-            )?;
-            let ir = Build::new(self.folder.path())
-                .target_dir(&self.target_dir)
-                .variables(variables)
+            let ir = self
+                .build_for_cpc(&cpc_source(&modules, sources.len()))?
                 .ir()?;
-            let text = ir.described_text().unwrap_or(ir.text());
-            Ok([ir.libraries().concat(), text.to_owned(), lines])
-        };
-        let [builtins, ir, lines] = match &self.kept {
-            Some(folder) => recall(folder, (&modules, variables), make)?,
-            None => make()?,
-        };
+            Ok([ir.libraries().concat(), ir.text().to_owned(), lines])
+        })?;
         let outcome = |line: &str| Outcome {
             output: line.trim_end_matches('!').to_owned(),
             panicked: line.ends_with('!'),
@@ -93,27 +79,48 @@ impl Workshop {
         Ok(Batch {
             ir,
             builtins,
+            reference: None,
             expected,
         })
     }
 
-    /// The same, with the host's variables at the start of each line. Check them before
-    /// this workshop is dropped or used again, as the back end reads their source.
+    /// Builds programs for a debugger, and notes the host's variables at the start of each line.
     pub fn watch(&self, sources: &[String]) -> Result<Watched> {
-        let probed = Vec::from_iter(sources.iter().map(|it| with_probes(it)));
-        let main = format!(
-            "const MOST_VISITS: usize = {};\n{WATCH}",
-            trace::MOST_VISITS
-        );
-        let features = "#![feature(specialization)]";
-        let printed = self.run_on_host(features, &modules(&probed), sources.len(), &main)?;
+        let probed = modules(&Vec::from_iter(sources.iter().map(|it| with_probes(it))));
         let whole = cpc_source(&modules(sources), sources.len());
+        let [builtins, plain, described, reference, printed] = self.recall(&probed, || {
+            let main = format!(
+                "const MOST_VISITS: usize = {};\n{WATCH}",
+                trace::MOST_VISITS
+            );
+            let features = "#![feature(specialization)]";
+            let printed = self.run_on_host(features, &probed, sources.len(), &main)?;
+            let ir = self.build_for_cpc(&whole)?.variables(true).ir()?;
+            let (described, reference) = (ir.described_text(), ir.options().reference);
+            let texts = described
+                .zip(reference)
+                .context("no variables were described")?;
+            let [plain, described, reference] = [ir.text(), texts.0, &texts.1].map(String::from);
+            Ok([
+                ir.libraries().concat(),
+                plain,
+                described,
+                reference,
+                printed,
+            ])
+        })?;
+        let batch = |ir, reference| Batch {
+            ir,
+            builtins: builtins.clone(),
+            reference,
+            expected: Vec::new(),
+        };
         let starts = (2..)
             .zip(whole.lines())
             .filter(|it| it.1.starts_with("mod case"));
         Ok(Watched {
-            plain: self.build(sources)?,
-            described: self.build_with(sources, true)?,
+            plain: batch(plain, None),
+            described: batch(described, Some(reference.into())),
             sources: sources.to_vec(),
             offsets: starts.map(|it| it.0).collect(),
             traces: trace::parse(&printed, sources)?,
@@ -122,9 +129,42 @@ impl Workshop {
 
     /// Builds a whole program of its own, for a debugger.
     pub fn program(&self, source: &str) -> Result<Program> {
+        Ok(self.build_for_cpc(source)?.variables(true).build()?)
+    }
+
+    fn build_for_cpc(&self, source: &str) -> Result<Build> {
         fs::write(self.folder.path().join("cpc.rs"), source)?;
-        let build = Build::new(self.folder.path()).target_dir(&self.target_dir);
-        Ok(build.variables(true).build()?)
+        Ok(Build::new(self.folder.path()).target_dir(&self.target_dir))
+    }
+
+    /// What `make` gives for some source: from the kept folder, or made and put there. The first
+    /// text is the builtins' IR, which is the same for all.
+    fn recall<const N: usize>(
+        &self,
+        source: &str,
+        make: impl FnOnce() -> Result<[String; N]>,
+    ) -> Result<[String; N]> {
+        let Some(folder) = &self.kept else {
+            return make();
+        };
+        let key = BuildHasherDefault::<DefaultHasher>::new().hash_one(source);
+        let paths: [_; N] = std::array::from_fn(|at| match at {
+            0 => folder.join("builtins.ll"),
+            _ => folder.join(format!("{key:016x}-{at}.txt")),
+        });
+        let kept = paths.each_ref().map(fs::read_to_string);
+        if kept.iter().all(Result::is_ok) {
+            return Ok(kept.map(Result::unwrap_or_default));
+        }
+        let texts = make()?;
+        fs::create_dir_all(folder)?;
+        for (path, text) in paths.iter().zip(&texts) {
+            // A run that is stopped, or one beside this, must not see half a file.
+            let file = NamedTempFile::new_in(folder)?;
+            fs::write(&file, text)?;
+            file.persist(path)?;
+        }
+        Ok(texts)
     }
 
     /// Unoptimised, so that the two sides share as little of LLVM as they can.
@@ -159,33 +199,6 @@ fn modules(sources: &[String]) -> String {
         modules += &format!("mod case{index} {{\nuse super::*;\n{source}}}\n");
     }
     modules
-}
-
-/// The builtins' IR, the programs' IR and the host's output: from `folder`, or made and put there.
-fn recall(
-    folder: &Path,
-    source: (&str, bool),
-    make: impl FnOnce() -> Result<[String; 3]>,
-) -> Result<[String; 3]> {
-    let key = BuildHasherDefault::<DefaultHasher>::new().hash_one(source);
-    let names = [
-        "builtins.ll".to_owned(),
-        format!("{key:016x}.ll"),
-        format!("{key:016x}.txt"),
-    ];
-    let paths = names.map(|name| folder.join(name));
-    if let [Ok(builtins), Ok(ir), Ok(lines)] = paths.each_ref().map(fs::read_to_string) {
-        return Ok([builtins, ir, lines]);
-    }
-    let texts = make()?;
-    fs::create_dir_all(folder)?;
-    for (path, text) in paths.iter().zip(&texts) {
-        // A run that is stopped, or one beside this, must not see half a file.
-        let file = NamedTempFile::new_in(folder)?;
-        fs::write(&file, text)?;
-        file.persist(path)?;
-    }
-    Ok(texts)
 }
 
 fn output_of(command: &mut Command) -> Result<String> {

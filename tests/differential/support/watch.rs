@@ -81,6 +81,7 @@ fn main() {
     std::panic::set_hook(Box::new(|_| {}));
     for case in CASES {
         COUNTS.with(|it| it.iter().for_each(|it| it.set(0)));
+        begin(1, 0);
         _ = std::panic::catch_unwind(case);
         println!("=");
     }

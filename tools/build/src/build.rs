@@ -1,5 +1,6 @@
 //! The builder that says which program to build, and how.
 
+use crate::flags::Purpose;
 use crate::{
     Error, ErrorKind, Ir, Optimize, Program, Result,
     cache::Cache,
@@ -103,7 +104,8 @@ impl Build {
     }
 
     /// Asks for types, variables, statements and the stack's depths in the ELF file, for a debugger.
-    /// The program stays the same, byte for byte, and is compiled twice to be sure of that.
+    /// The program stays the same, byte for byte, and is compiled twice to be sure of that. A third
+    /// run of rustc, without optimisation, tells which values can be believed.
     pub fn variables(mut self, wanted: bool) -> Self {
         self.variables = wanted;
         self
@@ -127,17 +129,17 @@ impl Build {
         let workspace = Workspace::load(&self.manifest)?;
         let program = self.select(&workspace)?;
         let target_dir = self.resolve_target_dir(&workspace)?;
-        let make = |variables| {
+        let make = |purpose| {
             let run = cargo::Run {
-                variables,
-                // The second run would only repeat the first's warnings.
-                show_progress: self.show_progress && !variables,
+                purpose,
+                // Later runs would only repeat the first's warnings.
+                show_progress: self.show_progress && purpose == Purpose::Ship,
                 ..self.run(&target_dir)
             };
-            if variables && self.show_progress {
+            if purpose == Purpose::Describe && self.show_progress {
                 eprintln!("  Describing the variables of {}", program.name);
             }
-            inlining::inline(Ir {
+            Ok::<_, Error>(Ir {
                 origin: Some(self.clone()),
                 cache: Cache::of(&target_dir)?,
                 listing: self.listing,
@@ -145,9 +147,10 @@ impl Build {
                 ..run.program(&program)?
             })
         };
-        let mut ir = make(false)?;
+        let mut ir = inlining::inline(make(Purpose::Ship)?)?;
         if self.variables {
-            ir.described = Some(Box::new(make(true)?));
+            let described = inlining::inline(make(Purpose::Describe)?)?;
+            ir.describe(described, make(Purpose::Refer));
         }
         Ok(ir)
     }
@@ -169,7 +172,7 @@ impl Build {
         let mut package = workspace.select_tests(&self.choice)?;
         package.has_messages = has_messages;
         let target_dir = self.resolve_target_dir(&workspace)?;
-        let finish = |ir| {
+        let finish = |ir| -> Result<Ir> {
             let mut ir = inlining::inline(Ir {
                 cache: Cache::of(&target_dir)?,
                 ..ir
@@ -179,17 +182,21 @@ impl Build {
             ir.show_progress = self.show_progress;
             Ok(ir)
         };
-        let make = |variables| -> Result<Vec<Ir>> {
+        let make = |purpose| {
             let run = cargo::Run {
-                variables,
+                purpose,
                 ..self.run(&target_dir)
             };
-            run.unit_tests(&package)?.into_iter().map(finish).collect()
+            run.unit_tests(&package)
         };
-        let mut tests = make(false)?;
+        let tests = make(Purpose::Ship)?.into_iter().map(finish);
+        let mut tests = tests.collect::<Result<Vec<_>>>()?;
         if self.variables {
-            for (ir, described) in tests.iter_mut().zip(make(true)?) {
-                ir.described = Some(Box::new(described));
+            let others = make(Purpose::Describe)?
+                .into_iter()
+                .zip(make(Purpose::Refer)?);
+            for (ir, (described, reference)) in tests.iter_mut().zip(others) {
+                ir.describe(finish(described)?, Ok(reference));
             }
         }
         Ok(tests)
@@ -226,7 +233,7 @@ impl Build {
             "clippy",
             &workspace.manifest,
             &target_dir,
-            (Optimize::Speed, false),
+            (Optimize::Speed, Purpose::Ship),
         )?;
         let status = cargo.args(arguments).status();
         let status = status.map_err(Error::io("run", Path::new(cargo.get_program())))?;
@@ -248,7 +255,7 @@ impl Build {
             features: &self.features,
             target_dir,
             show_progress: self.show_progress,
-            variables: false,
+            purpose: Purpose::Ship,
         }
     }
 

@@ -1,5 +1,6 @@
 //! Runs cargo so that a whole program comes out as one optimised LLVM IR module.
 
+use crate::flags::Purpose;
 use crate::{
     Error, ErrorKind, Ir, Optimize, Result, Settings,
     artifacts::Artifacts,
@@ -53,7 +54,7 @@ pub(crate) fn command(
     subcommand: &str,
     manifest: &Path,
     target_dir: &Path,
-    (optimize, variables): (Optimize, bool),
+    (optimize, purpose): (Optimize, Purpose),
 ) -> Result<Command> {
     let toolchain = Toolchain::get()?;
     let mut cargo = toolchain.cargo();
@@ -80,15 +81,13 @@ pub(crate) fn command(
     if freshness::needs_checksums(manifest, target_dir, toolchain.sysroot()) {
         cargo.arg("-Zchecksum-freshness");
     }
-    for setting in PROFILE
-        .iter()
-        .chain(if variables { VARIABLES } else { &[] })
-    {
+    let further = VARIABLES.iter().filter(|_| purpose != Purpose::Ship);
+    for setting in PROFILE.iter().chain(further) {
         cargo
             .arg("--config")
             .arg(format!("profile.release.{setting}"));
     }
-    let mut rustflags = flags::rustflags(optimize, variables);
+    let mut rustflags = flags::rustflags(optimize, purpose);
     if !toolchain.lets_macros_allow_assembly() {
         rustflags.extend(assembly_feature::RUSTFLAGS.map(str::to_owned));
         cargo.args(assembly_feature::exceptions());
@@ -102,8 +101,7 @@ pub(crate) struct Run<'a> {
     pub(crate) features: &'a [String],
     pub(crate) target_dir: &'a Path,
     pub(crate) show_progress: bool,
-    /// rustc is to describe types and variables, and not only lines.
-    pub(crate) variables: bool,
+    pub(crate) purpose: Purpose,
 }
 
 impl Run<'_> {
@@ -154,7 +152,7 @@ impl Run<'_> {
             subcommand,
             manifest,
             self.target_dir,
-            (settings.optimize, self.variables),
+            (settings.optimize, self.purpose),
         )?;
         if settings.has_banks() {
             cargo.arg(format!(

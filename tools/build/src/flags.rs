@@ -2,25 +2,63 @@
 
 use crate::Optimize;
 
+/// What a run of rustc is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// The program that ships, with line tables.
+    Ship,
+    /// The same, with its types and variables described.
+    Describe,
+    /// That again without optimisation, to check the description against.
+    Refer,
+}
+
 /// The target lends only its data layout: 16-bit pointers and no padding. No AVR code is made.
 pub(crate) const TARGET: &str = "avr-none";
 
 /// Flags for every crate of the program. They follow the user's profile, so they win over it.
-/// With `variables` the profile says how much debug information each crate has.
-pub(crate) fn rustflags(optimize: Optimize, variables: bool) -> Vec<String> {
+/// If it is not to ship, the profile says how much debug information each crate has.
+pub(crate) fn rustflags(optimize: Optimize, purpose: Purpose) -> Vec<String> {
     let level = match optimize {
         Optimize::Speed => "-Copt-level=3",
         Optimize::Size => "-Copt-level=s",
     };
     let rustc = REQUIRED
         .iter()
-        .filter(|&&flag| !(variables && flag == LINE_TABLES));
+        .filter(|&&flag| purpose == Purpose::Ship || flag != LINE_TABLES);
+    let rustc = rustc.chain(REFERENCE.iter().filter(|_| purpose == Purpose::Refer));
     let rustc = rustc.chain([&level]).map(|&flag| flag.to_owned());
     let llvm = LLVM.iter().map(|flag| format!("-Cllvm-args={flag}"));
     rustc.chain(llvm).collect()
 }
 
 const LINE_TABLES: &str = "-Cdebuginfo=line-tables-only";
+
+/// Neither rustc nor LLVM changes any function.
+const REFERENCE: &[&str] = &[
+    "-Zmir-opt-level=0",
+    "-Zinline-mir=no",
+    "-Cno-prepopulate-passes",
+    // This drops what is unused. Without it, rustc's list of what `global_asm!` names is ill-typed.
+    "-Cpasses=globalopt",
+    // Some of `core`, such as `Iterator::find`, is ill-typed for this target until it is optimised.
+    "-Cllvm-args=-disable-auto-upgrade-debug-info",
+    "-Clink-arg=--mllvm=-disable-auto-upgrade-debug-info",
+    "-Clink-arg=--disable-verify",
+];
+
+/// The passes that then make it comparable with the program. They keep every branch and every
+/// store but those to locals, and all that the debug records say.
+pub(crate) const REFERENCE_PASSES: &str =
+    "function(sroa),cgscc(devirt<4>(inline,function(sroa,instsimplify,sroa))),globaldce";
+
+/// A call that has left nothing in the program was inlined, or never runs.
+pub(crate) const REFERENCE_LLVM: &[&str] = &[
+    "-disable-auto-upgrade-debug-info",
+    "-inline-threshold=1000",
+    "-inlinehint-threshold=1000",
+    "-inline-cold-callsite-threshold=1000",
+];
 
 const REQUIRED: &[&str] = &[
     "--cfg=cpc",

@@ -29,7 +29,8 @@ pub(crate) fn inline(mut ir: Ir) -> Result<Ir> {
     );
     let [text, refusal] = Cache::recall(ir.cache.as_ref(), inputs, || {
         let (calls, refusal) = choose(&ir, &for_back_end(ir.text.clone()));
-        let text = run_llvm(&bitcode, &calls, &ir.name)?;
+        let remarks = String::from_iter(calls.iter().map(|it| remark(it, "inlined")));
+        let text = run_llvm(&bitcode, &remarks, (flags::PASSES, flags::LLVM), &ir.name)?;
         alphabets::check(&text)?;
         Ok([for_back_end(text), refusal].map(Vec::from))
     })?;
@@ -38,6 +39,26 @@ pub(crate) fn inline(mut ir: Ir) -> Result<Ir> {
         warn(&mut ir, &cache::text(refusal));
     }
     Ok(ir)
+}
+
+/// The text of `unoptimised`, with the calls inlined that `model` no longer has.
+pub(crate) fn inline_alike(unoptimised: &Ir, model: &Ir) -> Result<String> {
+    let inputs = ("inline alike", &unoptimised.bitcode, &model.text);
+    let [text] = Cache::recall(model.cache.as_ref(), inputs, || {
+        let calls = rustrad_codegen::calls_in(&model.text).map_err(|it| model.explain(&it))?;
+        let mut remarks = String::new();
+        for mut call in calls.made {
+            // LLVM comes to the call in each of the functions that it is inlined through.
+            while !call.path.is_empty() {
+                remarks += &remark(&call, "will not be inlined");
+                call.path.pop();
+            }
+        }
+        remarks.extend(calls.inlined.iter().map(|it| remark(it, "inlined")));
+        let work = (flags::REFERENCE_PASSES, flags::REFERENCE_LLVM);
+        Ok([run_llvm(&unoptimised.bitcode, &remarks, work, &model.name)?.into()])
+    })?;
+    Ok(cache::text(text))
 }
 
 /// The calls to inline, or else none and the reason.
@@ -59,10 +80,14 @@ fn warn(ir: &mut Ir, refusal: &str) {
     ));
 }
 
-fn run_llvm(bitcode: &[u8], calls: &[InlinedCall], name: &str) -> Result<String> {
+fn run_llvm(
+    bitcode: &[u8],
+    remarks: &str,
+    (passes, llvm): (&str, &[&str]),
+    name: &str,
+) -> Result<String> {
     let scratch = tempfile::tempdir().map_err(Error::io("write in", &env::temp_dir()))?;
     let folder = scratch.path();
-    let remarks = String::from_iter(calls.iter().map(remark));
     for (name, bytes) in [("program.bc", bitcode), ("calls.txt", remarks.as_bytes())] {
         let path = folder.join(name);
         fs::write(&path, bytes).map_err(Error::io("write", &path))?;
@@ -75,7 +100,7 @@ fn run_llvm(bitcode: &[u8], calls: &[InlinedCall], name: &str) -> Result<String>
         "-ir-dump-directory=out",
         &format!("-print-after={LAST_PASS}"),
     ];
-    let llvm = flags::LLVM.iter().chain(&own);
+    let llvm = llvm.iter().chain(&own);
     let linker = Toolchain::get()?.linker();
     let output = Command::new(&linker)
         .current_dir(folder)
@@ -84,9 +109,11 @@ fn run_llvm(bitcode: &[u8], calls: &[InlinedCall], name: &str) -> Result<String>
             "gnu",
             "--threads=1",
             "--relocatable",
+            // See `flags::REFERENCE`.
+            "--disable-verify",
             "--lto-emit-llvm",
         ])
-        .arg(format!("--lto-newpm-passes={},{LAST_PASS}", flags::PASSES))
+        .arg(format!("--lto-newpm-passes={passes},{LAST_PASS}"))
         .args(llvm.flat_map(|&flag| ["-mllvm", flag]))
         .args(["program.bc", "-o", "unused.bc"])
         .output()
@@ -106,11 +133,11 @@ fn run_llvm(bitcode: &[u8], calls: &[InlinedCall], name: &str) -> Result<String>
 }
 
 /// A line as LLVM would report the inlining, which is the form in which it takes orders.
-fn remark(call: &InlinedCall) -> String {
+fn remark(call: &InlinedCall, verdict: &str) -> String {
     let places = call.path.iter();
     let places = places.map(|it| format!("{}:{}:{}", it.function, it.line, it.column));
     format!(
-        "call: '{}' inlined into '{}' at callsite {};\n",
+        "call: '{}' {verdict} into '{}' at callsite {};\n",
         call.callee,
         call.path.last().map_or("", |place| &place.function),
         Vec::from_iter(places).join(" @ ")

@@ -9,6 +9,7 @@ use crate::{
 use rustrad_codegen::{Goal, Options};
 use rustrad_z80::Image;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// A whole program as optimised LLVM IR.
 #[derive(Clone)]
@@ -27,6 +28,8 @@ pub struct Ir {
     pub(crate) cache: Option<Cache>,
     /// The same program from a run of rustc that describes its variables.
     pub(crate) described: Option<Box<Ir>>,
+    /// For [`Options::reference`].
+    pub(crate) reference: Option<Arc<str>>,
     pub(crate) listing: bool,
     pub(crate) show_progress: bool,
 }
@@ -46,6 +49,7 @@ impl Ir {
             origin: None,
             cache: None,
             described: None,
+            reference: None,
             listing: false,
             show_progress: false,
         }
@@ -97,6 +101,7 @@ impl Ir {
         let mut options = Options::default();
         options.listing = self.listing;
         options.variables = self.described.is_some();
+        options.reference.clone_from(&self.reference);
         options.goal = match self.settings.optimize {
             Optimize::Speed => Goal::Speed,
             Optimize::Size => Goal::Size,

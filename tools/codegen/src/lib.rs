@@ -38,6 +38,7 @@ use arranged::Arranged;
 pub use error::Error;
 pub use inlining::{InlinedCall, choose_inlining};
 pub use llvm::CallPlace;
+pub use lower::{Calls, calls_in};
 pub use options::{Goal, Options, Output, Stack};
 
 /// Compiles a whole program. `libraries` supply functions that it turns out to need.

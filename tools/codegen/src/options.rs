@@ -1,6 +1,7 @@
 //! What a compilation is given and what it gives back.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 /// What matters most where speed and size pull apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,6 +34,9 @@ pub struct Options {
     pub stages: bool,
     /// Describe variables, statements and the stack in the DWARF. The code stays the same.
     pub variables: bool,
+    /// The program's IR as rustc wrote it, with only the same calls inlined and its locals in values.
+    /// A variable is described only where this bears out what LLVM says of it.
+    pub reference: Option<Arc<str>>,
     /// For tests of a program that may use banks: have its calls cross at random, from this seed.
     pub scatter: Option<u64>,
 }
@@ -48,6 +52,7 @@ impl Default for Options {
             verify: true,
             stages: false,
             variables: false,
+            reference: None,
             scatter: None,
         }
     }

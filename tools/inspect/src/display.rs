@@ -136,9 +136,6 @@ impl Printer<'_, '_> {
             true => self.string(&target.value)?,
             false => self.value(&target.value),
         }
-        if let Some(address) = target.value.cell(0).address().filter(|_| target.is_guessed) {
-            _ = write!(self.text, " <if it is at {address}>");
-        }
         Some(())
     }
 

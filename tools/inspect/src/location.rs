@@ -56,7 +56,7 @@ impl View<'_> {
         let map = activation.map_or(0xC0, |it| it.state.map);
         let address = |it: Number| match it.is_placed {
             true => Address::from_elf(it.bits),
-            false => Some(self.follow(it.bits as u16, None, map).0),
+            false => self.follow(it.bits as u16, None, map),
         };
         let (mut cells, mut stack, mut is_value) =
             (Vec::new(), Vec::<Option<Number>>::new(), false);

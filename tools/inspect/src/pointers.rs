@@ -1,7 +1,7 @@
 //! Where references, slices and `dyn` lead.
 
-use rustrad_z80::Address;
 use rustrad_z80::debug::{Shape, TypeId};
+use rustrad_z80::{Address, Section, SectionKind};
 
 use crate::View;
 use crate::value::{Cell, Content, DEEPEST, Value};
@@ -9,8 +9,6 @@ use crate::value::{Cell, Content, DEEPEST, Value};
 /// What a pointer leads to.
 pub struct Target {
     pub value: Value,
-    /// The address has a meaning in several banks, and this is the one that is in view.
-    pub is_guessed: bool,
     pub is_text: bool,
 }
 
@@ -24,13 +22,13 @@ impl View<'_> {
             || is_wide && (has(["data_ptr", "length"]) || has(["pointer", "vtable"]))
     }
 
-    /// `None` if it is gone, or is no pointer.
+    /// `None` if it is gone, is no pointer, or may lead into any of several banks.
     pub(crate) fn target(&self, value: &Value) -> Option<Target> {
         if let Some(pointer) = self.named(value, "data_ptr") {
             let name = self.type_of(value).name.replace("alloc::boxed::Box<", "&");
             let is_text =
                 ["&str", "&mut str", "*const str", "*mut str"].contains(&name.split(',').next()?);
-            let mut target = self.thin(&pointer, None)?;
+            let mut target = self.lead(&pointer, None, self.is_unique(value))?;
             if is_text
                 || ["&[", "&mut [", "*const [", "*mut ["]
                     .iter()
@@ -63,13 +61,24 @@ impl View<'_> {
     }
 
     pub(crate) fn thin(&self, pointer: &Value, ty: Option<TypeId>) -> Option<Target> {
+        self.lead(pointer, ty, self.is_unique(pointer))
+    }
+
+    fn is_unique(&self, pointer: &Value) -> bool {
+        self.type_of(pointer).name.starts_with("&mut ")
+    }
+
+    fn lead(&self, pointer: &Value, ty: Option<TypeId>, is_unique: bool) -> Option<Target> {
         let Shape::Pointer(declared) = self.type_of(pointer).shape else {
             return None;
         };
         let (ty, cpu) = (ty.unwrap_or(declared), self.bits(pointer)? as u16);
-        let (address, is_guessed) = match pointer.cell(0) {
-            Cell::Byte(_, Some(space)) => (space.at(cpu), false),
-            _ => self.follow(cpu, Some(ty), pointer.map),
+        let address = match (pointer.cell(0), pointer.cell(1).address()) {
+            (Cell::Byte(_, Some(space)), _) => space.at(cpu),
+            (_, high) => match high.and_then(|it| self.linked_to(it)) {
+                Some(section) => section.space.at(cpu),
+                None => self.follow(cpu, Some((ty, is_unique)), pointer.map)?,
+            },
         };
         let map = address
             .space
@@ -77,26 +86,42 @@ impl View<'_> {
             .map_or(pointer.map, |_| address.space.map);
         Some(Target {
             value: Value::new(ty, Content::Memory(address), map),
-            is_guessed,
             is_text: false,
         })
     }
 
-    /// What an address of data means, and whether that is a guess. A pointer may be passed on
-    /// under a map that does not show its target.
-    pub(crate) fn follow(&self, cpu: u16, ty: Option<TypeId>, map: u8) -> (Address, bool) {
+    /// The section that a constant pointer leads to, given its high byte.
+    fn linked_to(&self, high: Address) -> Option<Address> {
+        let image = &self.info.image;
+        (image.section_at(high)?.kind == SectionKind::ReadOnly).then_some(())?;
+        Some(image.pointers().iter().find(|it| it.at == high)?.to)
+    }
+
+    /// What an address of data means, if that is sure. A pointer may be passed on under a map that
+    /// does not show its target. `wanted` is the target's type, and whether it can be changed.
+    pub(crate) fn follow(
+        &self,
+        cpu: u16,
+        wanted: Option<(TypeId, bool)>,
+        map: u8,
+    ) -> Option<Address> {
         let (image, in_view) = (&self.info.image, self.memory.resolve(map, cpu));
         let maps: &[u8] = match cpu >> 14 {
             1 => &[0xC0, 0xC4, 0xC5, 0xC6, 0xC7],
             3 => &[0xC0, 0xC1],
-            _ => return (in_view, false),
+            _ => return Some(in_view),
         };
         let mut meanings = Vec::from_iter(maps.iter().map(|&it| self.memory.resolve(it, cpu)));
         meanings.retain(|&it| {
             let is_screen = cpu >> 14 == 3 && it.space.bank().is_none();
-            is_screen || image.section_at(it).is_some() && image.function_at(it).is_none()
+            let is_unique = wanted.is_some_and(|it| it.1);
+            let can_hold = |it: &Section| !(is_unique && it.kind == SectionKind::ReadOnly);
+            is_screen
+                || image.section_at(it).is_some_and(can_hold) && image.function_at(it).is_none()
         });
-        if let ([_, _, ..], Some(ty)) = (&meanings[..], ty) {
+        // Nearly every static has a number somewhere, so only a named type tells them apart.
+        let is_named = |it: &TypeId| self.info.types[it.0].name.contains("::");
+        if let ([_, _, ..], Some(ty)) = (&meanings[..], wanted.map(|it| it.0).filter(is_named)) {
             let typed = Vec::from_iter(
                 meanings
                     .iter()
@@ -106,9 +131,9 @@ impl View<'_> {
             meanings = if typed.is_empty() { meanings } else { typed };
         }
         match meanings[..] {
-            [only] => (only, false),
-            [first, ..] if !meanings.contains(&in_view) => (first, true),
-            _ => (in_view, !meanings.is_empty()),
+            [] => Some(in_view),
+            [only] => Some(only),
+            _ => None,
         }
     }
 

@@ -114,7 +114,7 @@ impl<'a> View<'a> {
         let byte = |at| match value.cell(at) {
             Cell::Gone => None,
             Cell::Byte(byte, _) => Some(byte),
-            Cell::At(address) => self.read(address),
+            Cell::At(address) => self.read_variable(address),
         };
         (0..self.size(value).min(1 << 16)).map(byte).collect()
     }

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use rustrad_z80::Address;
 use rustrad_z80::debug::{STALE, TypeId};
+use rustrad_z80::{Address, SectionKind};
 
 use crate::machine::{Machine, Memory};
 use crate::read::Static;
 use crate::unwind::{self, Activation, Frame};
-use crate::value::{Cell, Content, Value};
+use crate::value::{Content, Value};
 use crate::{DebugInfo, names};
 
 /// The stack and the values of a machine that stands still.
@@ -17,8 +17,10 @@ pub struct View<'a> {
     pub(crate) memory: Memory<'a>,
     activations: Vec<Activation>,
     frames: Vec<Frame>,
-    /// The places in RAM of locals that are not being kept up to date.
+    /// The places in RAM that are not as the source has them.
     stale: HashSet<u32>,
+    /// Any variable in memory may be one of those.
+    is_all_stale: bool,
 }
 
 /// An argument or a local.
@@ -46,22 +48,16 @@ impl<'a> View<'a> {
             frames: unwind::frames(info, &activations),
             activations,
             stale: HashSet::new(),
+            is_all_stale: false,
         };
-        let mut stale = HashSet::new();
-        for activation in &view.activations {
-            let near = info.locals_near(activation.address.to_elf());
-            for mask in near.filter(|it| it.name == STALE) {
-                let cells =
-                    view.cells(mask.location(activation.address.to_elf()), Some(activation));
-                stale.extend(
-                    cells
-                        .into_iter()
-                        .filter_map(Cell::address)
-                        .map(Address::ram_offset),
-                );
-            }
-        }
-        view.stale = stale;
+        let cells = view.activations.iter().flat_map(|activation| {
+            let (view, address) = (&view, activation.address.to_elf());
+            let masks = info.locals_near(address).filter(|it| it.name == STALE);
+            masks.flat_map(move |it| view.cells(it.location(address), Some(activation)))
+        });
+        let places = Vec::from_iter(cells.map(|it| it.address().map(Address::ram_offset)));
+        view.is_all_stale = places.contains(&None);
+        view.stale = places.into_iter().flatten().collect();
         view
     }
 
@@ -131,6 +127,16 @@ impl<'a> View<'a> {
     pub fn value_at(&self, ty: TypeId, address: impl Into<Address>) -> Value {
         let address = address.into();
         Value::new(ty, Content::Memory(address), address.space.map)
+    }
+
+    /// The same for a byte of a variable in memory, as against one where the compiler keeps a value.
+    pub(crate) fn read_variable(&self, address: Address) -> Option<u8> {
+        let is_constant = || {
+            let section = self.info.image.section_at(address);
+            section.is_some_and(|it| it.kind == SectionKind::ReadOnly)
+        };
+        self.read(address)
+            .filter(|_| !self.is_all_stale || is_constant())
     }
 
     /// `None` if the byte cannot be believed.

@@ -17,8 +17,8 @@ pub const REGISTERS: usize = 20;
 pub const STACK_POINTER: u8 = 20;
 /// The number of the column that says where the return address is.
 pub const RETURN_ADDRESS: u8 = 21;
-/// The name of a function's artificial variable, whose pieces are the bytes of its locals that
-/// are not kept up to date just now.
+/// The name of a function's artificial variable, whose pieces are the memory that is not as the
+/// source has it just now. A piece that is gone stands for all memory that can change.
 pub const STALE: &str = "{stale}";
 
 /// All that there is beyond the line tables.

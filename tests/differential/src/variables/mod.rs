@@ -5,6 +5,7 @@ pub(crate) mod trace;
 
 use crate::{Batch, Failure, Setting, batch::boot};
 use anyhow::{Result, anyhow, ensure};
+use probes::{SHARED, STATIC};
 use rustrad_build::Program;
 use rustrad_debugger::Seen;
 use rustrad_harness::Cpc;
@@ -38,6 +39,8 @@ pub struct Findings {
     pub in_use: [usize; 2],
     /// The same for the functions further out.
     pub in_use_outside: [usize; 2],
+    /// The same for the statics that change, in use or not.
+    pub statics: [usize; 2],
     /// The values that were compared, in use or not.
     pub compared: usize,
     /// The stacks that were compared, and those that could be followed to the end.
@@ -61,12 +64,14 @@ impl fmt::Display for Findings {
             |[all, some]: [usize; 2]| format!("{:.1}% of {all}", 100.0 * some as f64 / all as f64);
         write!(
             f,
-            "{} values compared, {} faults; shown: {} variables in use, {} in outer frames; \
+            "{} values compared, {} faults; shown: {} variables in use, {} in outer frames, \
+             {} statics; \
              stopped at {} lines; unwound {} stacks; the same bytes in {} builds",
             self.compared,
             self.faults.len(),
             share(self.in_use),
             share(self.in_use_outside),
+            share(self.statics),
             share(self.lines),
             share(self.stacks),
             share(self.builds),
@@ -84,7 +89,11 @@ impl Watched {
                 return (halves.filter(|_| cases.len() > 1))
                     .try_for_each(|it| self.check(it, setting, findings));
             }
-            shipped => shipped.map_err(refused)?,
+            Err(failure) => {
+                findings.faults.push((cases[0], failure.to_string()));
+                return Ok(());
+            }
+            Ok(shipped) => shipped,
         };
         let program = self
             .described
@@ -107,6 +116,7 @@ impl Watched {
         for &case in cases {
             let mut run = Run {
                 lines: self.sources[case].lines().collect(),
+                case,
                 offset: self.offsets[case],
                 visits: &self.traces[case],
                 reached: HashMap::new(),
@@ -115,8 +125,8 @@ impl Watched {
                 faults: BTreeMap::new(),
                 findings,
             };
-            run.follow(&program, &info, case)?;
-            run.finish(case);
+            run.follow(&program, &info)?;
+            run.finish();
         }
         Ok(())
     }
@@ -125,6 +135,7 @@ impl Watched {
 /// One program on the Z80.
 struct Run<'a> {
     lines: Vec<&'a str>,
+    case: usize,
     offset: u32,
     visits: &'a [Visit],
     /// For each line that has been stopped at, the visit that it was last taken for.
@@ -143,11 +154,23 @@ struct Shown {
     line: u32,
     name: String,
     text: String,
+    is_size: bool,
+}
+
+impl Shown {
+    /// The host's `usize` is wider.
+    fn is(&self, host: &str) -> bool {
+        let cut = host.parse::<u64>().ok().filter(|_| self.is_size);
+        agrees(
+            &self.text,
+            &cut.map_or(host.to_owned(), |it| (it as u16).to_string()),
+        )
+    }
 }
 
 impl<'a> Run<'a> {
-    fn follow(&mut self, program: &Program, info: &DebugInfo, case: usize) -> Result<()> {
-        let mut cpc = boot(program, case).map_err(|it| anyhow!("{it}"))?;
+    fn follow(&mut self, program: &Program, info: &DebugInfo) -> Result<()> {
+        let mut cpc = boot(program, self.case).map_err(|it| anyhow!("{it}"))?;
         let cut_short = self
             .visits
             .get(MOST_VISITS - 1)
@@ -191,6 +214,15 @@ impl<'a> Run<'a> {
             .rposition(|it| probes::is_function(it))
     }
 
+    /// Whether the function that a line is in makes no output.
+    fn is_pure(&self, line: u32) -> bool {
+        let lines = self.lines[self.function_of(line).unwrap_or(0)..].iter();
+        let mut body = lines.take_while(|it| **it != "}").skip(1);
+        let is_call = |it: &str| it.starts_with('p') && it[1..].parse::<u32>().is_ok();
+        let is_output = |it| ["show", "show_all", "put", "body"].contains(&it) || is_call(it);
+        !body.any(|line| probes::words(line).any(is_output))
+    }
+
     fn stop(&mut self, view: &View, stop: &Stop, output: usize) {
         let Some(line) = self
             .line_of(stop)
@@ -207,30 +239,34 @@ impl<'a> Run<'a> {
             line: it.line.wrapping_sub(self.offset),
             name: it.name,
             text: view.display(&it.value),
+            is_size: view.type_name(&it.value) == "usize",
         };
         let frames = (first..view.frames().len())
             .map(|it| Vec::from_iter(view.variables(it).into_iter().map(describe)));
-        let frames = Vec::from_iter(frames);
+        let mut frames = Vec::from_iter(frames);
+        frames[0].extend(self.statics(view));
         // The code of a closure, or of another function that is written within a line, is visited unseen.
         let is_within = stop.source.function.contains("{closure");
+        // LLVM may move a call that changes nothing.
+        let is_pure = self.is_pure(line);
         let mut visits = (self.reached.get(&line).copied().unwrap_or(0)..self.visits.len())
-            .filter(|&at| self.visits[at].line == line && self.visits[at].output <= output)
+            .filter(|&at| self.visits[at].line == line)
             .filter(|&at| {
-                output
-                    <= self
-                        .visits
-                        .get(self.end_of(at))
-                        .map_or(usize::MAX, |it| it.output)
+                let end = self.visits.get(self.end_of(at));
+                let end = end.map_or(usize::MAX, |it| it.output);
+                is_pure || (self.visits[at].output..=end).contains(&output)
             });
         let nearest = visits.clone().next();
         let Some(at) = visits.find(|&at| self.differences(&frames, at).is_empty()) else {
-            let fault = nearest.map_or("the host was not there then".to_owned(), |at| {
-                self.differences(&frames, at).join("; ")
-            });
-            // A loop within a line may be stopped in again, part of the way through.
+            let fault = nearest.map_or(
+                format!("the host was not at {} after {output} bytes", stop.address),
+                |at| self.differences(&frames, at).join("; "),
+            );
+            // A loop within a line, or within `core`, may be stopped in again, part of the way through.
             let text = self.lines[line as usize - 1];
-            let has_loop =
-                !text.ends_with('{') && probes::words(text).any(|it| it == "for" || it == "while");
+            let has_loop = first > 0
+                || !text.ends_with('{')
+                    && probes::words(text).any(|it| it == "for" || it == "while");
             if !(is_within || has_loop && self.latest == Some(line)) {
                 self.faults.entry(line).or_insert(fault);
             }
@@ -252,8 +288,9 @@ impl<'a> Run<'a> {
                 .flatten()
                 .find(|it| (it.line, &it.name) == (held.line, &held.name));
             self.findings.compared += usize::from(shown.is_some_and(|it| it.text != "<gone>"));
-            if held.is_in_use && (depth == 0 || shown.is_some()) {
-                let is_whole = shown.is_some_and(|it| !it.text.contains("<gone>"));
+            if (held.is_in_use || held.line == STATIC) && (depth == 0 || shown.is_some()) {
+                let is_whole =
+                    shown.is_some_and(|it| !it.text.contains('&') && !it.text.contains("<gone>"));
                 *self
                     .seen
                     .entry((line, held.line, &held.name))
@@ -262,9 +299,28 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// 0 for a variable of the visit's function, and 1 for one further out. `None` for those of the
+    fn statics(&self, view: &View) -> Vec<Shown> {
+        let all = self.visits.iter().take(1).flat_map(|it| &it.variables);
+        Vec::from_iter(all.filter(|it| it.line == STATIC).filter_map(|held| {
+            let whole = match held.name.as_str() {
+                SHARED => view.find_static(SHARED)?,
+                own => view.find_static(&format!("case{}::{own}", self.case))?,
+            };
+            Some(Shown {
+                line: STATIC,
+                is_size: false,
+                name: held.name.clone(),
+                text: view.display(&view.children(&whole, 0..1).pop()?.1),
+            })
+        }))
+    }
+
+    /// 0 for a static or a variable of the visit's function, and 1 for one further out. `None` for those of the
     /// outer rounds of a recursion, which cannot be told apart.
     fn depth_of(&self, visit: &Visit, held: &Held) -> Option<usize> {
+        if held.line == STATIC {
+            return Some(0);
+        }
         let function = self.function_of(held.line);
         let mut alike = visit
             .variables
@@ -305,8 +361,8 @@ impl<'a> Run<'a> {
             let later =
                 next.and_then(|it| it.variables.iter().rfind(|it| is_it(it.line, &it.name)));
             if let Some(shown) = frames.iter().flatten().find(|it| is_it(it.line, &it.name))
-                && !agrees(&shown.text, &held.text)
-                && !later.is_some_and(|it| agrees(&shown.text, &it.text))
+                && !shown.is(&held.text)
+                && !later.is_some_and(|it| shown.is(&it.text))
             {
                 let state = if held.is_in_use {
                     "in use"
@@ -354,7 +410,7 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn finish(self, case: usize) {
+    fn finish(self) {
         let has_word = |line: &u32| {
             probes::words(self.lines[*line as usize - 1])
                 .next()
@@ -369,6 +425,7 @@ impl<'a> Run<'a> {
             .count();
         for (&(line, declared, _), &is_whole) in &self.seen {
             let counts = match self.function_of(line) == self.function_of(declared) {
+                _ if declared == STATIC => &mut self.findings.statics,
                 true => &mut self.findings.in_use,
                 false => &mut self.findings.in_use_outside,
             };
@@ -377,7 +434,7 @@ impl<'a> Run<'a> {
         let faults = self
             .faults
             .into_iter()
-            .map(|(line, fault)| (case, format!("line {line}: {fault}")));
+            .map(|(line, fault)| (self.case, format!("line {line}: {fault}")));
         self.findings.faults.extend(faults);
     }
 }

@@ -2,6 +2,11 @@
 
 use std::fmt::Write;
 
+/// The static of every program that changes most.
+pub const SHARED: &str = "NOISE";
+/// The line that a static is said to be declared on.
+pub const STATIC: u32 = 0;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Block {
     Items,
@@ -47,6 +52,10 @@ fn names(pattern: &str) -> Vec<&str> {
     names
 }
 
+fn changing_static(line: &str) -> Option<&str> {
+    Some(line.strip_prefix("static ")?.split_once(": Global<")?.0)
+}
+
 /// Lines keep their numbers, which count from 1.
 pub fn with_probes(source: &str) -> String {
     let lines = Vec::from_iter(source.lines().map(str::trim));
@@ -66,7 +75,8 @@ pub fn with_probes(source: &str) -> String {
             .strip_prefix('\'')
             .and_then(|it| it.split_once(": "))
             .map_or(line, |it| it.1);
-        let is_loop = starts && opens && matches!(words(unlabelled).next(), Some("for" | "while"));
+        let is_loop =
+            starts && opens && matches!(words(unlabelled).next(), Some("for" | "while" | "loop"));
         let pattern = match unlabelled.split_once(' ') {
             _ if is_function(line) && opens => line.split_once('(').map(|it| it.1),
             Some(("let", rest)) if starts && line.ends_with(';') => {
@@ -80,6 +90,15 @@ pub fn with_probes(source: &str) -> String {
                 out,
                 " let _watch = watch(&raw const {name}, {name:?}, {number});"
             );
+        }
+        if line.starts_with("pub fn run(") {
+            let own = lines.iter().filter_map(|it| changing_static(it));
+            for name in own.chain([SHARED]) {
+                _ = write!(
+                    out,
+                    " let _watch = watch({name}.0.as_ptr(), {name:?}, {STATIC});"
+                );
+            }
         }
         if is_loop {
             _ = write!(out, " let _round = Round({number});");

@@ -86,8 +86,8 @@ pub fn agrees(shown: &str, host: &str) -> bool {
             (shown, host) = (rest, after_item(host, true));
         } else if let Some(rest) = shown.strip_prefix("..") {
             (shown, host) = (rest.trim_start(), after_item(host, false).trim_start());
-        } else if let Some(rest) = shown.strip_prefix(" <if it is at ") {
-            shown = rest.split_once('>').map_or("", |it| it.1);
+        } else if let Some(rest) = shown.strip_prefix('&').and_then(|it| it.get(4..)) {
+            (shown, host) = (rest, after_item(host, true));
         } else if shown.as_bytes().first() == host.as_bytes().first() {
             (shown, host) = (&shown[1..], &host[1..]);
         } else {

@@ -5,7 +5,7 @@ use rustrad_debugger::Seen;
 use rustrad_differential::{Findings, Setting, Workshop, generate};
 use rustrad_harness::{Cpc, Model};
 use rustrad_inspect::{DebugInfo, View};
-use std::path::Path;
+use std::{fs, path::Path};
 
 const TYPED: &str = include_str!("../../support/typed.rs");
 
@@ -31,6 +31,24 @@ fn variables_are_the_hosts_and_most_are_shown() -> Result<()> {
         findings.stacks[1] * 100 >= findings.stacks[0] * 99,
         "{findings}"
     );
+    Ok(())
+}
+
+/// LLVM's own account of each of these programs is wrong somewhere.
+#[test]
+fn what_llvm_has_moved_or_changed_is_not_shown() -> Result<()> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("misleading");
+    let paths = fs::read_dir(folder)?.map(|it| Ok(it?.path()));
+    let paths = paths.collect::<Result<Vec<_>>>()?;
+    let sources = paths.iter().map(fs::read_to_string);
+    let watched = workshop()?.watch(&sources.collect::<Result<Vec<_>, _>>()?)?;
+    let (cases, mut findings) = (Vec::from_iter(0..paths.len()), Findings::default());
+    for setting in [Setting::Speed, Setting::Size] {
+        watched.check(&cases, setting, &mut findings)?;
+    }
+    assert_eq!(findings.faults, [], "{paths:?}: {findings}");
+    let [statics, shown] = findings.statics;
+    assert!(findings.share() >= 0.6 && shown * 2 > statics, "{findings}");
     Ok(())
 }
 

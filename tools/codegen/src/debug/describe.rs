@@ -11,7 +11,7 @@ use rustrad_z80::debug::{
 };
 
 use super::locate::{Locator, Number};
-use super::{Catalogue, GhostId, Span, Timing, Trail, statics, stops};
+use super::{Binding, Catalogue, GhostId, Timing, Trail, statics, stops};
 use crate::bytes::{Op, Val};
 use crate::check::{Checker, Passage, Scene};
 use crate::compile::{Compiled, Program};
@@ -31,9 +31,12 @@ pub struct Labels<'a> {
 struct Seen {
     depth: u16,
     saved: [Saved; REGISTERS],
-    /// For each variable in scope, and then for [`STALE`]. `None` if the item is not sure to belong
-    /// to its moment.
+    /// For each variable in scope. `None` if the item is not sure to belong to its moment.
     locations: Option<Vec<Location>>,
+    /// That of [`STALE`], which has what any path says.
+    stale: Location,
+    /// It has changed places with a call since the middle IR.
+    is_displaced: bool,
 }
 
 struct Describer<'a> {
@@ -146,10 +149,16 @@ impl<'a> Describer<'a> {
     }
 
     fn see(&mut self, scene: &mut Scene) {
+        let (locations, stale) = self.locate(scene).unwrap_or_default();
+        let moment = self.places[scene.item].and_then(PlaceId::moment);
+        let passage = moment.and_then(|it| scene.passage(it));
+        let mut overtaken = passage.into_iter().flat_map(|it| self.overtaken(it));
         let new = Seen {
+            is_displaced: overtaken.any(|it| matches!(it, Op::Call(_))),
             depth: scene.depth(),
             saved: scene.saved(),
-            locations: self.locate(scene),
+            locations,
+            stale,
         };
         let Some(old) = self.seen.get_mut(&(scene.item, scene.is_in_call)) else {
             self.seen.insert((scene.item, scene.is_in_call), new);
@@ -159,31 +168,23 @@ impl<'a> Describer<'a> {
         registers
             .filter(|it| *it.0 != it.1)
             .for_each(|it| *it.0 = Saved::Lost);
-        old.locations = old
-            .locations
-            .take()
-            .zip(new.locations)
-            .map(|(mut old, mut new)| {
-                let stale = [old.pop(), new.pop()]
-                    .into_iter()
-                    .flatten()
-                    .flatten()
-                    .collect();
-                let agreed = |(old, new)| if old == new { old } else { Location::new() };
-                old.into_iter()
-                    .zip(new)
-                    .map(agreed)
-                    .chain([stale])
-                    .collect()
-            });
+        let agreed = |(old, new)| if old == new { old } else { Location::new() };
+        let both = old.locations.take().zip(new.locations);
+        old.locations = both.map(|(old, new)| old.into_iter().zip(new).map(agreed).collect());
+        old.is_displaced |= new.is_displaced;
+        for piece in new.stale {
+            if !old.stale.contains(&piece) {
+                old.stale.push(piece);
+            }
+        }
     }
 
-    fn locate(&self, scene: &mut Scene) -> Option<Vec<Location>> {
+    /// The variables, and the memory that is stale.
+    fn locate(&self, scene: &mut Scene) -> Option<(Option<Vec<Location>>, Location)> {
         let id = self.places[scene.item]?.moment()?;
-        let (moment, passage) = (&self.trail.moments[id], scene.passage(id)?);
-        if moment.timing == Timing::Earlier {
-            return None;
-        }
+        let moment = &self.trail.moments[id];
+        let passage = scene.passage(id);
+        let time = passage.filter(|_| moment.timing != Timing::Earlier);
         // A call of shared lines has the place of the last of them.
         let is_early = !scene.is_in_call && self.is_repeat(scene.item);
         let memory = moment.memory.as_deref().filter(|_| !is_early);
@@ -196,17 +197,18 @@ impl<'a> Describer<'a> {
             values: &self.values,
             scene,
             moment,
-            time: passage.time,
+            time: time.map(|it| it.time),
             alive: memory.map_or(&[], |it| &it.alive),
             found: FxHashMap::default(),
         };
-        let mut locations = Vec::new();
-        for (variable, bindings) in &self.trail.points[moment.point].shown {
-            locations.push(locator.variable(bindings, self.trail.variables[*variable].size));
-        }
-        let stale = memory.into_iter().flat_map(|it| &it.stale);
-        locations.push(locator.spans(stale.chain(self.overtaken(passage))));
-        Some(locations)
+        let mut stale = locator.spans(memory.into_iter().flat_map(|it| &it.stale));
+        stale.extend(moment.doubts.iter().flat_map(|&it| locator.doubt(it)));
+        let overtaken = passage.into_iter().flat_map(|it| self.overtaken(it));
+        stale.extend(overtaken.filter_map(|it| locator.target(it)));
+        let shown = self.trail.points[moment.point].shown.iter();
+        let locate =
+            |it: &(usize, Arc<[Binding]>)| locator.variable(&it.1, self.trail.variables[it.0].size);
+        Some((time.map(|_| shown.map(locate).collect()), stale))
     }
 
     fn is_repeat(&self, item: usize) -> bool {
@@ -222,31 +224,13 @@ impl<'a> Describer<'a> {
         }
     }
 
-    /// What the stores change that have changed places with a step since the middle IR.
-    fn overtaken(&self, passage: Passage) -> impl Iterator<Item = &'a Span> {
-        let (steps, trail) = (
-            &self.compiled.source.blocks[passage.block].steps,
-            self.trail,
-        );
-        let stores = steps.iter().enumerate().filter(|(_, step)| {
-            matches!(
-                step.op,
-                Op::Store { .. } | Op::StoreWord { .. } | Op::Modify { .. } | Op::Call(_)
-            )
-        });
-        stores.flat_map(move |(at, step)| {
-            let id = step.place.and_then(PlaceId::moment);
-            let is_crossed = (at < passage.step) != (id < passage.moment);
-            // The change of a byte in place has the moment of the sum, and the store's comes later.
-            let onward = if matches!(step.op, Op::Modify { .. }) {
-                3
-            } else {
-                1
-            };
-            let moments = id
-                .filter(|_| is_crossed)
-                .map_or(&[][..], |it| &trail.moments[it.index()..]);
-            moments.iter().take(onward).flat_map(|it| &it.writes)
+    /// The steps that have changed places with one since the middle IR.
+    fn overtaken(&self, passage: Passage) -> impl Iterator<Item = Op> + use<'a> {
+        let steps = self.compiled.source.blocks[passage.block].steps.iter();
+        steps.enumerate().filter_map(move |(at, step)| {
+            let id = Some(step.place?.moment()?);
+            let is_crossed = id != passage.moment && (at < passage.step) != (id < passage.moment);
+            is_crossed.then_some(step.op)
         })
     }
 
@@ -324,7 +308,10 @@ impl<'a> Describer<'a> {
                     Some(last) if last.end == bytes.start => last.end = bytes.end,
                     _ => local.scope.push(bytes.clone()),
                 }
-                let location = seen.locations.as_ref().map(|it| &it[at]);
+                let location = match variable {
+                    Some(_) => seen.locations.as_ref().map(|it| &it[at]),
+                    None => Some(&seen.stale),
+                };
                 match (
                     local.locations.last_mut(),
                     location.filter(|it| !it.is_empty()),
@@ -341,11 +328,12 @@ impl<'a> Describer<'a> {
     }
 
     fn candidate(&self, item: usize) -> Option<(PlaceId, u32)> {
-        self.seen.get(&(item, false))?.locations.as_ref()?;
+        let seen = self.seen.get(&(item, false))?;
+        (seen.locations.is_some() && !seen.is_displaced).then_some(())?;
         self.extent(item)?;
         let (place, moment) = (self.places[item]?, self.trail.moment(self.places[item])?);
         let is_in_place =
-            moment.timing == Timing::InPlace && !self.trail.points[moment.point].is_late;
+            moment.timing == Timing::InPlace && !self.trail.points[moment.point].is_out_of_order;
         is_in_place.then_some((place, moment.round))
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Form, GhostId, Timing, Trail, places_of};
+use super::{Doubt, Form, GhostId, Timing, Trail, places_of};
 use crate::ir::*;
 use crate::sort::Sort;
 
@@ -144,6 +144,32 @@ pub fn unkept(function: &mut Function, local: GlobalId, (start, end): (u32, u32)
     }
 }
 
+/// The bytes at `base + offset` are not as the source has them before some instructions and exits,
+/// which are given by their blocks and their positions there.
+pub fn doubt(
+    function: &mut Function,
+    (base, offset, size): (Operand, u16, u16),
+    is_during: impl Fn((usize, usize)) -> bool,
+) {
+    let Some(trail) = &mut function.trail else {
+        return;
+    };
+    let doubt = Doubt {
+        bytes: Some((trail.ghost(base, &function.widths), offset, size)),
+        object: matches!(base, Operand::Address(..)).then_some(base),
+    };
+    for (at, block) in function.blocks.iter_mut().enumerate() {
+        for (_, place) in places_of(block)
+            .enumerate()
+            .filter(|it| is_during((at, it.0)))
+        {
+            if let Some(moment) = trail.renew(place) {
+                moment.doubts.push(doubt);
+            }
+        }
+    }
+}
+
 /// The ghosts of values that are about to have several definitions, which then get new ones.
 pub fn release(
     function: &mut Function,
@@ -266,6 +292,33 @@ impl Unrolling {
     }
 }
 
+/// Finds the instructions that some pass has taken past a call or a store within their block.
+fn note_moves(trail: &mut Trail, block: &Block) {
+    let all = block.instructions.iter();
+    let all = Vec::from_iter(all.filter_map(|it| Some((it.place?.moment()?, it.op.has_effect()))));
+    let forwards = all.iter().copied();
+    for (order, timing) in [
+        (Vec::from_iter(forwards.clone()), Timing::Later),
+        (Vec::from_iter(forwards.rev()), Timing::Earlier),
+    ] {
+        let mut passed = None;
+        for (id, has_effect) in order {
+            let moment = &mut trail.moments[id];
+            let (copy, point) = (moment.round, moment.point);
+            let is_crossed = |(its_copy, its_point): (_, usize)| {
+                its_copy == copy
+                    && its_point != point
+                    && (its_point > point) == (timing == Timing::Later)
+            };
+            if moment.timing == Timing::InPlace && has_effect {
+                passed = Some((copy, point));
+            } else if moment.timing == Timing::InPlace && passed.is_some_and(is_crossed) {
+                moment.timing = timing;
+            }
+        }
+    }
+}
+
 /// Ends the middle IR's part: each instruction gets a moment of its own, numbered in order.
 pub fn seal(function: &mut Function) {
     remember(function, |_| true);
@@ -274,15 +327,19 @@ pub fn seal(function: &mut Function) {
     };
     for block in &mut function.blocks {
         places_of(block).for_each(|place| _ = trail.renew(place));
+        note_moves(trail, block);
         // What has been moved finds memory as the next instruction does.
-        let mut memory = None;
+        let (mut memory, mut doubts) = (None, Vec::new());
         for id in places_of(block)
             .rev()
             .filter_map(|place| (*place)?.moment())
         {
-            match &mut trail.moments[id] {
-                moment if moment.timing == Timing::InPlace => memory = moment.memory.clone(),
-                moment => moment.memory = memory.clone(),
+            let moment = &mut trail.moments[id];
+            match moment.timing {
+                Timing::InPlace => {
+                    (memory, doubts) = (moment.memory.clone(), moment.doubts.clone())
+                }
+                _ => (moment.memory, moment.doubts) = (memory.clone(), doubts.clone()),
             }
         }
     }

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use rustrad_z80::debug::{Expression, Location, Operator, Piece};
 
 use super::describe::Labels;
-use super::{Binding, Form, GhostId, Moment, Span, Trail};
-use crate::bytes::{Drift, Origins, Val, Word};
+use super::{Binding, Doubt, Form, GhostId, Moment, Span, Trail};
+use crate::bytes::{self, Drift, Origins, Val, Word};
 use crate::check::{Holder, Scene, Time};
 use crate::emit;
 use crate::ir::{Binary, Cast, FunctionId, GlobalId, Op, Operand, Predicate, Storage, Symbol};
@@ -34,7 +34,8 @@ pub struct Locator<'a, 'p, 's> {
     pub values: &'a FxHashMap<GhostId, &'a [Val]>,
     pub scene: &'a mut Scene<'p, 's>,
     pub moment: &'a Moment,
-    pub time: Time,
+    /// `None` if the machine is not sure to be at the moment, so that only constants are known.
+    pub time: Option<Time>,
     pub alive: &'a [GlobalId],
     pub found: FxHashMap<GhostId, Vec<Byte>>,
 }
@@ -157,6 +158,41 @@ impl Locator<'_, '_, '_> {
         spans.filter_map(piece).filter(|it| it.1 > 0).collect()
     }
 
+    /// The memory that is in doubt. A piece that is gone stands for all of it.
+    pub fn doubt(&mut self, doubt: Doubt) -> Location {
+        if let Some((base, offset, size)) = doubt.bytes
+            && let Some(base) = pointer(&self.operand(base, 0))
+        {
+            return vec![(Piece::Memory(further(base, offset)), size)];
+        }
+        let named = |ghost: GhostId| match self.trail.ghosts[ghost].forms[..] {
+            [Form::Same(address)] => Some(address),
+            _ => None,
+        };
+        match doubt.object.map(|it| it.as_value().map_or(Some(it), named)) {
+            Some(Some(Operand::Address(Symbol::Global(id), _))) => {
+                let whole = (id, 0..self.labels.module.globals[id].size);
+                self.spans([&whole].into_iter())
+            }
+            Some(None) => Location::new(),
+            _ => vec![(Piece::Gone, 1)],
+        }
+    }
+
+    /// The same for what a step of the byte-level code stores to.
+    pub fn target(&mut self, op: bytes::Op) -> Option<(Piece, u16)> {
+        let (base, offset, size) = match op {
+            bytes::Op::Store { to: at, .. } | bytes::Op::Modify { at, .. } => {
+                (self.word(at.base), i16::from(at.offset), 1)
+            }
+            bytes::Op::StoreWord { to, .. } => (self.word(to), 0, 2),
+            bytes::Op::Call(_) => (None, 0, 1),
+            _ => return None,
+        };
+        let address = base.map(|it| further(it, offset.cast_unsigned()));
+        Some((address.map_or(Piece::Gone, Piece::Memory), size))
+    }
+
     fn address(&self, symbol: Symbol, offset: u16) -> Option<Number> {
         if let Symbol::Global(id) = symbol
             && self.labels.module.globals[id].storage == Storage::Frame(self.id)
@@ -251,14 +287,14 @@ impl Locator<'_, '_, '_> {
     }
 
     fn present(&mut self, value: Val) -> Option<Number> {
-        let (holder, more) = self.scene.byte(value, self.time)?;
+        let (holder, more) = self.scene.byte(value, self.time?)?;
         Some(by(Operator::Add, self.holder(holder)?, more.into()))
     }
 
     fn word(&mut self, word: Word) -> Option<Number> {
         let halves = word.bytes().map(|it| Some((self.present(it)?, 0)));
         join(&halves).or_else(|| {
-            let (holders, more) = self.scene.word(word, self.time)?;
+            let (holders, more) = self.scene.word(word, self.time?)?;
             let halves = holders.map(|it| Some((self.holder(it)?, 0)));
             Some(apply(Operator::Add, join(&halves)?, number(more as u32)))
         })
@@ -292,11 +328,6 @@ impl Locator<'_, '_, '_> {
                     .take(width)
                     .collect()
             }
-            (Op::Load(_), [address]) => {
-                let load = |it| (Arc::new(Expression::Load(it)), 0);
-                let byte = |at| Some(load(by(Operator::Add, pointer(address)?, at)));
-                (0..width).map(byte).collect()
-            }
             (Op::Select(..), [condition, yes, no]) => {
                 let one = |at| chosen(join(condition)?, join(&yes[at..=at])?, join(&no[at..=at])?);
                 (0..width).flat_map(|at| split(one(at), 1)).collect()
@@ -306,6 +337,11 @@ impl Locator<'_, '_, '_> {
             _ => Vec::new(),
         }
     }
+}
+
+fn further(address: Number, offset: u16) -> Number {
+    let offset = i32::from(offset.cast_signed());
+    apply(Operator::Add, address, number(offset.cast_unsigned()))
 }
 
 fn below_frame(depth: usize) -> Number {

@@ -20,9 +20,8 @@ struct Effect {
     overwrites: Vec<Span>,
     /// These include what it overwrites.
     writes: Vec<Span>,
-    /// What a call reads only after it has written it. Some of that may be watched meanwhile.
+    /// What a call reads only after it has written it.
     initialises: Vec<Span>,
-    returns: Vec<Span>,
 }
 
 struct Survey<'a> {
@@ -67,10 +66,9 @@ pub fn survey_locals(module: &mut Module, graph: &CallGraph) {
         let Some(trail) = &mut function.trail else {
             continue;
         };
-        for (place, (memory, writes)) in function.blocks.iter_mut().flat_map(places_of).zip(states)
-        {
+        for (place, memory) in function.blocks.iter_mut().flat_map(places_of).zip(states) {
             if let Some(moment) = trail.renew(place) {
-                (moment.memory, moment.writes) = (Some(memory), writes);
+                moment.memory = Some(memory);
             }
         }
     }
@@ -241,7 +239,6 @@ impl<'a> Survey<'a> {
                     }
                     effect.reads.retain(|it| !point.unread.contains(&it.0));
                     effect.initialises.clone_from(&point.initialised);
-                    effect.returns.clone_from(&point.returned);
                 }
                 (writes, false)
             }
@@ -262,43 +259,33 @@ impl<'a> Survey<'a> {
     }
 
     /// From after an instruction to its start.
-    fn enter(&self, live: &mut [bool], effect: &Effect) {
+    fn step_back(&self, live: &mut [bool], effect: &Effect) {
         self.mark(live, &effect.overwrites, false);
         self.mark(live, &effect.reads, true);
         self.mark(live, &effect.initialises, false);
     }
 
-    fn step_back(&self, live: &mut [bool], effect: &Effect) {
-        self.enter(live, effect);
-        self.mark(live, &effect.returns, false);
-    }
-
-    /// For each instruction and exit, in order, the state before it and what it may write.
-    fn states(&self, lent: &dyn Fn(&Instruction) -> Locals) -> Vec<(Arc<Memory>, Vec<Span>)> {
+    /// For each instruction and exit, in order, the state before it.
+    fn states(&self, lent: &dyn Fn(&Instruction) -> Locals) -> Vec<Arc<Memory>> {
         let blocks = &self.function.blocks;
         let effects = self.effects(lent);
         let (live_at_ends, alive_at_starts) = (self.live_at_ends(&effects), self.alive_at_starts());
-        let mut states: Vec<(Arc<Memory>, Vec<Span>)> = Vec::new();
+        let mut states: Vec<Arc<Memory>> = Vec::new();
         for (at, (mut live, first)) in live_at_ends.into_iter().zip(alive_at_starts).enumerate() {
             let mut alive = vec![first];
             for each in &blocks[at].instructions {
                 alive.push(after(alive[alive.len() - 1].clone(), &each.op));
             }
-            let (start, mut is_unchanged) = (states.len(), true);
-            states.push((
-                Arc::new(self.memory(&live, &alive[alive.len() - 1])),
-                Vec::new(),
-            ));
+            let start = states.len();
+            states.push(Arc::new(self.memory(&live, &alive[alive.len() - 1])));
             for (effect, alive) in effects[at].iter().zip(&alive).rev() {
-                self.enter(&mut live, effect);
+                self.step_back(&mut live, effect);
                 let is_idle = effect.reads.is_empty() && effect.writes.is_empty();
-                let memory = match is_idle && is_unchanged {
-                    true => states[states.len() - 1].0.clone(),
+                let memory = match is_idle {
+                    true => states[states.len() - 1].clone(),
                     false => Arc::new(self.memory(&live, alive)),
                 };
-                states.push((memory, effect.writes.clone()));
-                self.mark(&mut live, &effect.returns, false);
-                is_unchanged = effect.returns.is_empty();
+                states.push(memory);
             }
             states[start..].reverse();
         }

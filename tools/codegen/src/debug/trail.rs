@@ -49,16 +49,14 @@ pub struct Variable {
 pub struct Point {
     /// The variables in scope, with what is known of each, in order of offset.
     pub shown: Vec<(usize, Arc<[Binding]>)>,
-    /// LLVM seems to have moved it behind a later line.
-    pub is_late: bool,
+    /// It may run when the source is not at its line.
+    pub is_out_of_order: bool,
     /// Its callee reads no memory but what it is given.
     pub is_blind: bool,
     /// The locals that its callee is given and does not read.
     pub unread: Vec<GlobalId>,
     /// What its callee sets before reading it, so that LLVM may have left out earlier stores.
     pub initialised: Vec<Span>,
-    /// The same for its result, which the callee may be seen to build.
-    pub returned: Vec<Span>,
 }
 
 /// Some bytes of a variable.
@@ -101,6 +99,15 @@ pub struct Memory {
     pub stale: Vec<Span>,
 }
 
+/// Memory that a store has not reached yet, or has reached too soon.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Doubt {
+    /// A ghost or a constant, a distance from it, and a size.
+    pub bytes: Option<(Operand, u16, u16)>,
+    /// An address in the object that they lie in. If neither can be told, it is all of memory.
+    pub object: Option<Operand>,
+}
+
 /// Whether an instruction runs where the source has it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Timing {
@@ -124,8 +131,7 @@ pub struct Moment {
     pub round: u32,
     pub timing: Timing,
     pub memory: Option<Arc<Memory>>,
-    /// What its instruction may store to.
-    pub writes: Vec<Span>,
+    pub doubts: Vec<Doubt>,
 }
 
 impl Trail {

@@ -30,7 +30,6 @@ pub struct Declaration {
 
 /// What LLVM knows of a function's use of the memory behind a parameter.
 pub struct Pointee {
-    pub is_result: bool,
     pub is_unread: bool,
     /// These bytes are set before they are read.
     pub initialised: Vec<Range<u16>>,
@@ -40,6 +39,17 @@ pub struct Pointee {
 fn expression(text: &str) -> Option<Vec<&str>> {
     let words = text.split_once("!DIExpression(")?.1.split_once(')')?.0;
     Some(words.split(", ").filter(|it| !it.is_empty()).collect())
+}
+
+/// The first byte and the size that an expression is about, if not all. The rest of it goes with them.
+pub fn fragment<'e, 'a>(expression: &'e [&'a str]) -> (Option<(u16, u16)>, &'e [&'a str]) {
+    match expression {
+        [rest @ .., "DW_OP_LLVM_fragment", offset, size] => {
+            let bytes = |bits: &str| bits.parse().map_or(0, |bits: u32| bits.div_ceil(8) as u16);
+            (Some((bytes(offset), bytes(size))), rest)
+        }
+        _ => (None, expression),
+    }
 }
 
 impl<'a> Source<'a> {
@@ -78,6 +88,18 @@ impl<'a> Source<'a> {
             line: number(node, "line").unwrap_or(0),
             argument: number(node, "arg"),
         })
+    }
+
+    /// The line and the column at which a scope starts.
+    pub fn start_of(&self, scope: u32) -> (u32, u32) {
+        let part = |name| number(self.node(scope), name).unwrap_or(0);
+        (part("line"), part("column"))
+    }
+
+    /// The symbol that rustc gave the function of a `DISubprogram`.
+    pub fn symbol_of(&self, function: u32) -> Option<&'a str> {
+        let node = self.node(function);
+        field(node, "linkageName").or(field(node, "name"))
     }
 
     /// A scope and those round it, as far as its function.
@@ -127,7 +149,6 @@ impl<'a> Source<'a> {
                 Some(start.parse().ok()?..end.parse().ok()?)
             };
             Pointee {
-                is_result: parameter.contains("dead_on_unwind"),
                 is_unread: parameter.contains(" writeonly ") || parameter.contains(" readnone "),
                 initialised: ranges.filter_map(range).collect(),
             }
@@ -148,15 +169,37 @@ impl<'a> Source<'a> {
         if let Target::Asm { constraints, .. } = call.target {
             return !constraints.contains("~{memory}");
         }
-        let Some((_, Item::Function { header, .. })) = call.callee().and_then(|it| self.item(it))
-        else {
+        let attributes = self.attributes_of(call);
+        attributes.contains("memory(") && !attributes.contains("memory(read")
+    }
+
+    /// Whether LLVM knows that a call changes nothing, and so may move it.
+    pub fn is_pure(&self, call: &Call) -> bool {
+        let effects = self.attributes_of(call).split_once("memory(");
+        let effects = effects.and_then(|it| it.1.split_once(')'));
+        effects.is_some_and(|it| !it.0.contains("write"))
+    }
+
+    /// Whether the address of a global may have got out. LLVM marks those whose uses it can all see.
+    pub fn is_exposed(&self, global: &str) -> bool {
+        let Some((_, Item::Variable(text))) = self.item(global) else {
             return false;
         };
-        let group = header
-            .rsplit_once(" #")
-            .and_then(|it| split_name(it.1)?.0.parse().ok());
-        let attributes = group.map_or("", |it| self.attribute_group(it));
-        attributes.contains("memory(") && !attributes.contains("memory(read")
+        let mut words = text
+            .split_ascii_whitespace()
+            .take_while(|&it| it != "global");
+        !words.any(|it| it.ends_with("unnamed_addr") || it == "constant")
+    }
+
+    /// Those of a callee that the module defines.
+    fn attributes_of(&self, call: &Call) -> &'a str {
+        let Some((_, Item::Function { header, .. })) = call.callee().and_then(|it| self.item(it))
+        else {
+            return "";
+        };
+        let group = header.rsplit_once(" #");
+        let group = group.and_then(|it| split_name(it.1)?.0.parse().ok());
+        group.map_or("", |it| self.attribute_group(it))
     }
 
     /// Every `DIGlobalVariable`, in order.

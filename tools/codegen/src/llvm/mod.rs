@@ -19,7 +19,7 @@ mod vocabulary;
 
 pub use attributes::Attributes;
 pub use cursor::unescape;
-pub use debug::Record;
+pub use debug::{Record, fragment};
 pub use function::{Body, Signature};
 pub use instruction::{Call, Flags, Instruction, Kind, Ordering, Target};
 pub use metadata::{CallPlace, Location};

@@ -118,6 +118,14 @@ impl<'a> Source<'a> {
         Some((name, *item))
     }
 
+    /// The text of each function's body, in no order.
+    pub fn bodies(&self) -> impl Iterator<Item = &'a str> {
+        self.items.values().filter_map(|it| match *it {
+            Item::Function { body, .. } => Some(body),
+            _ => None,
+        })
+    }
+
     pub(super) fn named_type(
         &self,
         name: &'a str,

@@ -58,7 +58,7 @@ impl<'a> Lowering<'_, 'a> {
         builder.join_phis(&shape)?;
         builder.rejoin()?;
         if builder.follows_variables() {
-            builder.follow_variables(&shape)?;
+            builder.follow_variables(signature, &shape)?;
         }
         self.module.functions[id] = builder.function;
         Ok(())

@@ -7,17 +7,17 @@ mod call;
 mod data;
 mod float;
 mod function;
+mod ghosts;
 mod global_asm;
 mod inline_asm;
 mod integer;
 mod intrinsic;
 mod memory;
-mod mutables;
 mod names;
 mod overflow;
 mod places;
 mod reasons;
-mod records;
+mod reference;
 mod rejoin;
 mod shape;
 mod sites;
@@ -42,7 +42,7 @@ use global_asm::GlobalAsm;
 use names::Names;
 use places::Places;
 pub use places::is_standard_library;
-pub use sites::{Site, Sites};
+pub use sites::{Calls, Site, Sites, calls_in};
 use symbols::Pending;
 
 /// A module of LLVM IR: the program is 0, and the libraries follow.
@@ -62,12 +62,7 @@ pub fn lower_for(
     options: &Options,
     is_banked: bool,
 ) -> std::result::Result<Module, Error> {
-    Ok(
-        lower_and(program, libraries, (is_banked, options.variables), |_| {
-            Ok(())
-        })?
-        .0,
-    )
+    Ok(lower_and(program, libraries, (is_banked, options), |_| Ok(()))?.0)
 }
 
 /// Lowers `program`, and lists the calls in it that could be inlined.
@@ -75,22 +70,26 @@ pub fn lower_with_sites(
     program: &str,
     libraries: &[&str],
 ) -> std::result::Result<(Module, Sites), Error> {
-    lower_and(program, libraries, (false, false), |lowering| {
-        lowering.sites()
-    })
+    let options = Options::default();
+    lower_and(program, libraries, (false, &options), |it| it.sites())
 }
 
 fn lower_and<T>(
     program: &str,
     libraries: &[&str],
-    (is_banked, has_variables): (bool, bool),
+    (is_banked, options): (bool, &Options),
     then: impl FnOnce(&Lowering) -> Result<T>,
 ) -> std::result::Result<(Module, T), Error> {
     let texts = [program].into_iter().chain(libraries.iter().copied());
     let units: Vec<_> = texts.map(|text| (text, OnceCell::new())).collect();
+    let reference = options.reference.as_deref().filter(|_| options.variables);
+    let reference = reference.map(Source::index).transpose();
+    let unreadable = |cause| Error::new(format!("the LLVM IR cannot be read: {cause}"));
+    let reference = reference.map_err(unreadable)?;
     let mut lowering = Lowering {
+        reference: reference.as_ref(),
         units: &units,
-        rust_types: has_variables.then(RustTypes::default),
+        rust_types: options.variables.then(RustTypes::default),
         ..Lowering::default()
     };
     lowering.module.is_banked = is_banked;
@@ -117,7 +116,8 @@ struct Lowering<'s, 'a> {
     traps: FxHashMap<(Unit, &'a str), bool>,
     /// `None` unless variables are being followed.
     rust_types: Option<RustTypes>,
-    texts: mutables::Texts,
+    /// The program without optimisation, which says what its variables should be.
+    reference: Option<&'s Source<'a>>,
     /// The ghosts that stand for the addresses of globals, which the program may turn out not to have.
     named_ghosts: Vec<(FunctionId, GhostId, &'a str)>,
 }

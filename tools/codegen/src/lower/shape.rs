@@ -12,7 +12,7 @@ use super::traps::local_under;
 use super::{Lowering, Unit};
 use crate::flow::Cfg;
 use crate::ir::BlockId;
-use crate::llvm::{Body, Instruction, Kind, Ordering, Result, Type, Typed, Value};
+use crate::llvm::{Body, Call, Instruction, Kind, Ordering, Result, Type, Typed, Value};
 
 /// The blocks that can run, each after those that dominate it.
 pub struct Shape<'b, 'a> {
@@ -37,13 +37,25 @@ pub struct Step<'b, 'a> {
 
 impl<'a> Lowering<'_, 'a> {
     pub(super) fn shape<'b>(&mut self, unit: Unit, body: &'b Body<'a>) -> Result<Shape<'b, 'a>> {
+        let mut shape = Shape::new(body, |call| self.is_panic(unit, call))?;
+        shape.mark();
+        Ok(shape)
+    }
+}
+
+impl<'b, 'a> Shape<'b, 'a> {
+    /// Its steps are numbered, and nothing else is known of them yet.
+    pub fn new(
+        body: &'b Body<'a>,
+        mut is_panic: impl FnMut(&Call<'a>) -> Result<bool>,
+    ) -> Result<Self> {
         let labels = body.blocks.iter().enumerate();
         let labels: FxHashMap<_, _> = labels
             .filter_map(|(at, it)| Some((it.label?, at)))
             .collect();
         let (mut blocks, mut successors) = (Vec::new(), Vec::new());
         for block in &body.blocks {
-            let steps = self.steps_to_exit(unit, &block.instructions)?;
+            let steps = Self::steps_to_exit(&block.instructions, &mut is_panic)?;
             let exit = steps.last().ok_or("a block has no instructions")?;
             let targets = exit.instruction.kind.successors().into_iter().map(|label| {
                 let target = labels.get(label).copied().filter(|&target| target > 0);
@@ -68,19 +80,20 @@ impl<'a> Lowering<'_, 'a> {
                 shape.labels.insert(label, Some(BlockId::at(position)));
             }
         }
-        shape.mark();
+        for (number, step) in shape.steps.iter_mut().enumerate() {
+            step.number = number;
+        }
         Ok(shape)
     }
 
-    fn steps_to_exit<'b>(
-        &mut self,
-        unit: Unit,
+    fn steps_to_exit(
         block: &'b [Instruction<'a>],
+        mut is_panic: impl FnMut(&Call<'a>) -> Result<bool>,
     ) -> Result<Vec<Step<'b, 'a>>> {
         let mut steps = Vec::with_capacity(block.len());
         for instruction in block {
             let is_panic = match &instruction.kind {
-                Kind::Call(call) => self.is_panic(unit, call)?,
+                Kind::Call(call) => is_panic(call)?,
                 _ => false,
             };
             steps.push(Step {
@@ -189,8 +202,7 @@ impl Shape<'_, '_> {
             });
         };
 
-        for (number, step) in self.steps.iter_mut().enumerate() {
-            step.number = number;
+        for step in &mut self.steps {
             step.vtable_slot = vtable_slot(step.instruction, kind_of);
         }
 

@@ -1,10 +1,11 @@
 //! The direct calls of the program, by the names that LLVM knows them by.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Lowering, PROGRAM};
 use crate::ir::{FunctionId, Operand, PlaceId, Symbol};
-use crate::llvm::{CallPlace, Item, Kind, Result};
+use crate::llvm::{CallPlace, Item, Kind, Result, Source};
+use crate::{Error, InlinedCall};
 
 /// A caller, a callee and the place of the call.
 pub type Site = (FunctionId, FunctionId, PlaceId);
@@ -16,6 +17,49 @@ pub struct Sites {
     pub symbols: FxHashMap<FunctionId, String>,
     /// The places of each call, innermost first.
     pub paths: FxHashMap<Site, Vec<CallPlace>>,
+}
+
+/// The calls of a module that have places.
+#[derive(Default)]
+pub struct Calls {
+    /// The direct ones that it makes.
+    pub made: Vec<InlinedCall>,
+    /// Those that have been inlined, and have left some code.
+    pub inlined: Vec<InlinedCall>,
+}
+
+/// Lists them, so that the same can be inlined in another module.
+pub fn calls_in(program: &str) -> std::result::Result<Calls, Error> {
+    let source = Source::index(program).map_err(Error::new)?;
+    let (mut calls, mut seen) = (Calls::default(), FxHashSet::default());
+    for body in source.bodies() {
+        let blocks = source.body(body).map_err(Error::new)?.blocks;
+        for instruction in blocks.iter().flat_map(|block| &block.instructions) {
+            let Some(node) = instruction.attachment("dbg") else {
+                continue;
+            };
+            if let Kind::Call(call) = &instruction.kind
+                && let Some(callee) = call.callee().filter(|it| !it.starts_with("llvm."))
+                && let Some(path) = source.call_path(node)
+            {
+                let callee = callee.to_owned();
+                calls.made.push(InlinedCall { callee, path });
+            }
+            let mut within = source.location(node);
+            while let Some(inner) = within
+                && let Some(call) = inner.inlined_at.filter(|&it| seen.insert(it))
+            {
+                let function = source.scopes(inner.scope).pop();
+                let callee = function.and_then(|it| source.symbol_of(it));
+                if let Some((callee, path)) = callee.zip(source.call_path(call)) {
+                    let callee = callee.to_owned();
+                    calls.inlined.push(InlinedCall { callee, path });
+                }
+                within = source.location(call);
+            }
+        }
+    }
+    Ok(calls)
 }
 
 impl Lowering<'_, '_> {

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::records::fragment;
 use super::{Lowering, PROGRAM};
 use crate::debug::{Catalogue, Form, Static, StaticPart};
 use crate::ir::Operand;
-use crate::llvm::Result;
+use crate::llvm::{Result, fragment};
 use crate::sort::Sort;
 
 impl Lowering<'_, '_> {

@@ -1,33 +1,28 @@
 //! Finds which variables are in scope at each instruction, and what the debug records bind them to.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use rustrad_z80::debug;
-
 use super::builder::Builder;
-use super::mutables::{self, Mentions, Origin};
+use super::ghosts::Ghosts;
+use super::reference::{Comparison, Names, Part};
 use super::shape::{Shape, Step};
 use super::{PROGRAM, is_standard_library};
-use crate::debug::{Binding, Moment, Point, Trail, Variable, follow};
-use crate::flow::Cfg;
+use crate::debug::{Binding, Doubt, Moment, Point, Variable, follow};
 use crate::ir::{Operand, Symbol};
-use crate::llvm::{Kind, Location, Record, Result, Source, Typed, Value};
+use crate::llvm::{Kind, Location, Result, Signature, Source, Value};
 use crate::sort::Sort;
 
 /// A variable's node, and the call that its function was inlined at.
 type Instance = (u32, Option<u32>);
-/// What is known of each variable.
-type State = BTreeMap<usize, Arc<[Binding]>>;
 
 /// The variables of one function, by number.
 #[derive(Default)]
 struct Variables {
     all: Vec<Variable>,
-    origins: Vec<Origin>,
+    instances: Vec<Instance>,
     numbers: FxHashMap<Instance, Option<usize>>,
     /// By a scope, and the call that it was inlined at.
     visible: FxHashMap<Instance, Arc<[usize]>>,
@@ -38,169 +33,97 @@ fn locations<'s>(source: &'s Source, node: Option<u32>) -> impl Iterator<Item = 
     std::iter::successors(first, |it| source.location(it.inlined_at?)).take(1000)
 }
 
-fn bind(state: &mut State, variable: usize, new: Binding) {
-    let end = |it: &Binding| it.offset.saturating_add(it.size);
-    let old = state
-        .get(&variable)
-        .into_iter()
-        .flat_map(|it| it.iter().copied());
-    let mut kept = Vec::from_iter(old.filter(|it| end(it) <= new.offset || end(&new) <= it.offset));
-    kept.extend((!matches!(new.to, Operand::Undefined(_))).then_some(new));
-    kept.order_by_key(|it| it.offset);
-    state.insert(variable, kept.into());
-}
-
-/// Keeps what holds in both.
-fn meet(state: &mut State, other: &State) {
-    for (variable, bindings) in state.iter_mut() {
-        let others = other.get(variable).map_or(&[][..], |it| it);
-        if **bindings != *others {
-            *bindings = bindings
-                .iter()
-                .filter(|it| others.contains(it))
-                .copied()
-                .collect();
-        }
-    }
-}
-
 impl<'a> Builder<'_, '_, 'a> {
     /// Gives the function its trail. Moments are numbered as the steps are.
-    pub fn follow_variables(&mut self, shape: &Shape<'_, 'a>) -> Result<()> {
+    pub fn follow_variables(
+        &mut self,
+        signature: &Signature<'a>,
+        shape: &Shape<'_, 'a>,
+    ) -> Result<()> {
         let source = self.lowering.source(PROGRAM)?;
-        let (mut trail, mut variables) = (Trail::default(), Variables::default());
-        // A variable that is declared to be in a local is there throughout.
-        let (mut fixed, mut changes) = (State::new(), Vec::new());
-        let definitions = shape.steps.iter().map(|it| it.instruction);
-        let definitions = definitions
-            .filter_map(|it| Some((it.result?, it.attachment("dbg")?)))
-            .collect();
-        let (merges, mut mentions) = (merges(shape), Vec::new());
-        for step in &shape.steps {
-            let (mut own, mut said) = (Vec::new(), Mentions::default());
-            said.is_fixed = is_fixed(step);
-            let before = step
-                .number
-                .checked_sub(1)
-                .map(|it| shape.steps[it].instruction.result);
-            let is_within_block = before.is_some() && {
-                let kind = &shape.steps[step.number - 1].instruction.kind;
-                !matches!(kind, Kind::Phi(..))
-                    && shape
-                        .blocks
-                        .binary_search_by_key(&step.number, |it| it.start)
-                        .is_err()
+        let (actual, reference) = ((source, signature, shape), self.lowering.reference);
+        let mut comparison = Comparison::new(&mut Names::default(), actual, reference)?;
+        let (mut ghosts, mut variables) = (Ghosts::default(), Variables::default());
+        let mut shared = FxHashMap::<(usize, Vec<Part>), Arc<[Binding]>>::default();
+        let mut points = Vec::new();
+        for (step, is_in_order) in shape.steps.iter().zip(comparison.order()) {
+            let mut point = Point {
+                is_out_of_order: !is_in_order,
+                ..Point::default()
             };
-            for record in source.records(step.instruction) {
-                let instance = (record.variable, record.inlined_at);
-                if let Some(number) = self.variable(source, &mut variables, instance) {
-                    let mut binding = self.binding(&mut trail, &record, variables.all[number].size);
-                    if self.is_of_temporary(source, &mut variables, number, (&record, &definitions))
-                    {
-                        binding.to = Operand::Undefined(1);
-                    }
-                    if record.is_declaration && matches!(binding.to, Operand::Address(..)) {
-                        bind(&mut fixed, number, binding);
-                    }
-                    let is_merge = |it: &Typed| matches!(it.value, Value::Local(name) if merges.contains(name));
-                    if !binding.in_memory
-                        && binding.size >= variables.all[number].size
-                        && !record.arguments.iter().any(is_merge)
-                    {
-                        said.assigned.push(number);
-                    }
-                    let is_direct = matches!(
-                        (&record.arguments[..], before),
-                        ([Typed { value: Value::Local(name), .. }], Some(Some(result))) if *name == result
-                    );
-                    if is_within_block || before.is_some() && !record.arguments.iter().any(is_merge)
-                    {
-                        said.changed.push((number, is_direct));
-                    }
-                    own.push((number, binding));
+            self.note_initialised(source, step, &mut point);
+            for location in locations(source, step.instruction.attachment("dbg")) {
+                for &number in self.visible(source, &mut variables, location).iter() {
+                    let Variable { depth, size, .. } = variables.all[number];
+                    let known = comparison
+                        .actual
+                        .variables
+                        .get(&variables.instances[number]);
+                    let parts = known.copied().flatten();
+                    let parts = parts.map(|it| comparison.parts((it, depth), step.number));
+                    let bindings = shared.entry((number, parts.unwrap_or_default()));
+                    let bindings = bindings.or_insert_with_key(|(_, parts)| {
+                        let bind = |it: &Part| {
+                            Some(Binding {
+                                offset: it.offset,
+                                size: it.size.min(size),
+                                to: self.ghost(&mut ghosts, &comparison.actual.nodes, it.node)?,
+                                in_memory: it.in_memory,
+                            })
+                        };
+                        parts.iter().filter_map(bind).collect()
+                    });
+                    point.shown.push((number, bindings.clone()));
                 }
             }
-            changes.push(own);
-            mentions.push(said);
+            points.push(point);
         }
-        let cfg = self.function.cfg();
-        let starts = starts(&cfg, shape, &changes, fixed);
-        let (late, none) = (late_steps(source, &cfg, shape), Arc::<[Binding]>::default());
-        let mut points = vec![Point::default(); shape.steps.len()];
-        for (steps, mut state) in shape.blocks.iter().cloned().zip(starts) {
-            for at in steps {
-                changes[at]
-                    .iter()
-                    .for_each(|&(number, it)| bind(&mut state, number, it));
-                points[at].is_late = late[at] || self.ends_braces(source, &shape.steps[at]);
-                self.note_initialised(source, &shape.steps[at], &mut points[at]);
-                for location in locations(source, shape.steps[at].instruction.attachment("dbg")) {
-                    let visible = self.visible(source, &mut variables, location);
-                    let bound = |&it: &usize| (it, state.get(&it).unwrap_or(&none).clone());
-                    points[at].shown.extend(visible.iter().map(bound));
-                    mentions[at]
-                        .lines
-                        .extend(visible.iter().map(|_| location.line));
-                }
-            }
-        }
-        mutables::hide(
-            (&cfg, &shape.blocks),
-            &variables.origins,
-            &mentions,
-            &mut points,
-        );
         let moment = |point| Moment {
             point,
             ..Moment::default()
         };
-        trail.moments = (0..points.len()).map(moment).collect();
+        ghosts.trail.moments = (0..points.len()).map(moment).collect();
+        self.note_doubts(source, &comparison, &mut ghosts);
+        for (step, moment) in shape.steps.iter().zip(&mut ghosts.trail.moments) {
+            // Within a call that has been moved, memory is that of some other line.
+            let is_pure = matches!(&step.instruction.kind, Kind::Call(it) if source.is_pure(it));
+            if is_pure && points[step.number].is_out_of_order {
+                moment.doubts.push(Doubt::default());
+            }
+        }
+        let mut trail = ghosts.trail;
         (trail.points, trail.variables) = (points.into(), variables.all.into());
         self.function.trail = Some(Box::new(trail));
         follow::remember(&mut self.function, |_| true);
         Ok(())
     }
 
-    /// rustc may let a temporary have the place of a variable that it has finished with, and the
-    /// name with it. One that is never assigned cannot have a value that was made within its scope.
-    fn is_of_temporary(
+    fn note_doubts(
         &mut self,
-        source: &Source,
-        variables: &mut Variables,
-        number: usize,
-        (record, definitions): (&Record, &FxHashMap<&str, u32>),
-    ) -> bool {
-        let (
-            [
-                Typed {
-                    value: Value::Local(name),
-                    ..
-                },
-            ],
-            false,
-        ) = (&record.arguments[..], record.is_declaration)
-        else {
-            return false;
-        };
-        let Some(made) = locations(source, definitions.get(name).copied())
-            .find(|it| it.inlined_at == record.inlined_at)
-        else {
-            return false;
-        };
-        self.visible(source, variables, made).contains(&number)
-            && variables.origins[number].is_settled_until(made.line)
-    }
-
-    /// The jump at the end of a block has the place of its opening brace.
-    fn ends_braces(&mut self, source: &Source, step: &Step) -> bool {
-        let location = locations(source, step.instruction.attachment("dbg")).next();
-        let jump = location.filter(|_| matches!(step.instruction.kind, Kind::Jump(_)));
-        let Some((file, at)) = jump.and_then(|it| Some((source.file(it.scope)?, it))) else {
-            return false;
-        };
-        let text = mutables::text_of(&mut self.lowering.texts, file);
-        let line = text.get((at.line as usize).wrapping_sub(1));
-        line.is_some_and(|it| it.ends_with('{') && !mutables::starts_loop(it))
+        source: &Source<'a>,
+        comparison: &Comparison<'a>,
+        ghosts: &mut Ghosts,
+    ) {
+        for misplaced in comparison.misplaced_stores(source) {
+            let bytes = misplaced.bytes.and_then(|(node, offset, size)| {
+                let base = self.ghost(ghosts, &comparison.actual.nodes, node)?;
+                Some((base, offset, size))
+            });
+            let object = misplaced
+                .object
+                .and_then(|it| self.ghost(ghosts, &comparison.actual.nodes, it));
+            let global = misplaced
+                .global
+                .map(|it| self.ghost_of_global(&mut ghosts.trail, it));
+            let doubt = Doubt {
+                bytes,
+                object: global.or(object),
+            };
+            for step in misplaced.steps {
+                let doubts = &mut ghosts.trail.moments[step].doubts;
+                doubts.extend((!doubts.contains(&doubt)).then_some(doubt));
+            }
+        }
     }
 
     fn note_initialised(&self, source: &Source, step: &Step<'_, 'a>, point: &mut Point) {
@@ -225,10 +148,7 @@ impl<'a> Builder<'_, '_, 'a> {
                 };
                 point.unread.extend(pointee.is_unread.then_some(local));
                 let spans = pointee.initialised.into_iter().map(moved);
-                match pointee.is_result {
-                    true => point.returned.extend(spans),
-                    false => point.initialised.extend(spans),
-                }
+                point.initialised.extend(spans);
             }
         }
     }
@@ -243,18 +163,12 @@ impl<'a> Builder<'_, '_, 'a> {
         *variables.numbers.entry(instance).or_insert_with(|| {
             let declaration = source.declaration(instance.0)?;
             let function = *source.scopes(declaration.scope?).last()?;
-            let file = source
+            source
                 .file(function)
                 .filter(|it| !is_standard_library(it))?;
             let types = self.lowering.rust_types.as_mut()?;
             let ty = types.get(source, declaration.ty);
-            variables.origins.push(Origin {
-                text: mutables::text_of(&mut self.lowering.texts, file),
-                name: declaration.name.clone(),
-                line: declaration.line,
-                is_scalar: matches!(types.types[ty.0].shape, debug::Shape::Scalar(_)),
-                has_cell: mutables::has_cell(&types.types, ty),
-            });
+            variables.instances.push(instance);
             variables.all.push(Variable {
                 name: declaration.name,
                 ty,
@@ -301,71 +215,4 @@ impl<'a> Builder<'_, '_, 'a> {
             .insert((at.scope, at.inlined_at), visible.clone());
         visible
     }
-}
-
-/// The values that may be what a variable held before.
-fn merges<'a>(shape: &Shape<'_, 'a>) -> FxHashSet<&'a str> {
-    let all = shape.steps.iter().map(|it| it.instruction);
-    let merges = all.filter(|it| matches!(it.kind, Kind::Phi(..) | Kind::Select(_)));
-    merges.filter_map(|it| it.result).collect()
-}
-
-/// What holds on every path to each block.
-fn starts(cfg: &Cfg, shape: &Shape, changes: &[Vec<(usize, Binding)>], entry: State) -> Vec<State> {
-    let mut starts = vec![None; shape.blocks.len()];
-    starts[0] = Some(entry);
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for &at in &cfg.order {
-            let mut end: State = starts[at].clone().unwrap_or_default();
-            let own = changes[shape.blocks[at].clone()].iter().flatten();
-            own.for_each(|&(number, binding)| bind(&mut end, number, binding));
-            for &next in &cfg.successors[at] {
-                let old = starts[next].clone();
-                meet(starts[next].get_or_insert_with(|| end.clone()), &end);
-                changed |= starts[next] != old;
-            }
-        }
-    }
-    starts.into_iter().map(Option::unwrap_or_default).collect()
-}
-
-/// Whether LLVM leaves it in order.
-fn is_fixed(step: &Step) -> bool {
-    match &step.instruction.kind {
-        Kind::Call(call) => !call.callee().is_some_and(|it| it.starts_with("llvm.")),
-        kind => matches!(
-            kind,
-            Kind::Store(..) | Kind::Branch(..) | Kind::Switch(..) | Kind::Return(_)
-        ),
-    }
-}
-
-/// Whether each step could have been moved, and comes after a later line that could not.
-fn late_steps(source: &Source, cfg: &Cfg, shape: &Shape) -> Vec<bool> {
-    let mut late = vec![false; shape.steps.len()];
-    // For the end of each block, the line that each inlined call and the function itself have reached.
-    let mut reached = vec![FxHashMap::<Option<u32>, u32>::default(); shape.blocks.len()];
-    for &block in &cfg.order {
-        let mut lines = cfg
-            .idom(block)
-            .map(|it| reached[it].clone())
-            .unwrap_or_default();
-        for at in shape.blocks[block].clone() {
-            let step = &shape.steps[at];
-            for it in locations(source, step.instruction.attachment("dbg")).filter(|it| it.line > 0)
-            {
-                match is_fixed(step) {
-                    true => _ = lines.insert(it.inlined_at, it.line),
-                    false => {
-                        late[at] |= lines
-                            .get(&it.inlined_at)
-                            .is_some_and(|&line| it.line < line)
-                    }
-                }
-            }
-        }
-        reached[block] = lines;
-    }
-    late
 }

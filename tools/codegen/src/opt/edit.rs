@@ -1,7 +1,7 @@
 //! Rewrites a function instruction by instruction, simplifying whatever is added.
 
 use super::simplify::simplify;
-use crate::debug::follow;
+use crate::debug::{Timing, follow};
 use crate::ir::*;
 
 /// Rules may call on further rules, but not without end.
@@ -149,6 +149,9 @@ impl<'a> Editor<'a> {
 
     /// Puts what has been added at the start of its block.
     pub fn flush_to_start(&mut self) {
+        for each in &mut self.output {
+            follow::moved(self.function, &mut each.place, Timing::Earlier);
+        }
         let instructions = &mut self.function.blocks[self.block].instructions;
         instructions.splice(..0, self.output.drain(..));
     }
@@ -271,6 +274,9 @@ pub fn split_block(function: &mut Function, at: BlockId, step: usize) -> BlockId
         exit: std::mem::replace(&mut block.exit, Exit::Jump(id)),
         exit_place: block.exit_place,
     };
+    let mut place = rest.exit_place;
+    follow::moved(function, &mut place, Timing::Earlier);
+    function.blocks[at].exit_place = place;
     for successor in rest.exit.successors() {
         function.blocks[successor].rename_predecessor(at, id);
     }

@@ -1,6 +1,7 @@
 //! Removes the fill that Rust asks of a new array when the next loop writes all of it anyway.
 
 use super::induction::Induction;
+use crate::debug::follow;
 use crate::ir::*;
 use crate::opt::Context;
 use crate::opt::range::Ranges;
@@ -47,14 +48,17 @@ pub fn run(function: &mut Function, context: &mut Context) {
                 && written(function, &shape.blocks, induction, to, &ranges) >= length
                 && !later.any(|each| may_read(&each.op, symbol, &ranges, induction))
         };
-        let mut dead = entry
-            .instructions
-            .iter()
-            .enumerate()
-            .map(is_overwritten)
-            .collect::<Vec<_>>()
-            .into_iter();
-        (function.blocks[induction.entry].instructions).retain(|_| dead.next() != Some(true));
+        let fills = entry.instructions.iter().enumerate();
+        let dead = Vec::from_iter(fills.filter(|&it| is_overwritten(it)).map(|it| it.0));
+        for step in dead.into_iter().rev() {
+            let instructions = &mut function.blocks[induction.entry].instructions;
+            if let Op::Fill { to, length, .. } = instructions.remove(step).op {
+                let size = length.as_int().unwrap_or(0) as u16;
+                follow::doubt(function, (to, 0, size), |(at, position)| {
+                    shape.blocks.contains(&at) || at == induction.entry.index() && position >= step
+                });
+            }
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::paths::{Reached, instruction, points, remove};
 use super::touches::{Kind, Point, Root, Touches};
+use crate::debug::follow;
 use crate::ir::*;
 
 pub fn drop_stores(function: &mut Function, globals: &[Global]) -> bool {
@@ -25,7 +26,15 @@ pub fn drop_stores(function: &mut Function, globals: &[Global]) -> bool {
     };
     let unseen = late.iter().filter(is_store).filter(is_unseen);
     let unseen: Vec<_> = unseen.map(|it| it.0).collect();
-    let changed = !unseen.is_empty();
+    let (changed, is_followed) = (!unseen.is_empty(), function.trail.is_some());
+    for &at in unseen.iter().filter(|_| is_followed) {
+        if let Some(&Op::Store(to, value)) = instruction(function, at).map(|it| &it.op) {
+            let later = Reached::new(function, [at].into_iter(), |_, _| false);
+            let size = function.width(value).into();
+            let bytes = (to.base, to.offset.cast_unsigned(), size);
+            follow::doubt(function, bytes, |it| later.has(it));
+        }
+    }
     remove(function, unseen);
     changed
 }

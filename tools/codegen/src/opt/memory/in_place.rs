@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::extent::Extent;
 use super::paths::{Reached, points, remove};
 use super::touches::{Kind, Point, Root, Summary, Touch, Touches};
+use crate::debug::follow;
 use crate::ir::*;
 use crate::opt::clean;
 use crate::opt::edit::Editor;
@@ -76,6 +77,11 @@ pub fn remove_one_copy(function: &mut Function, globals: &[Global], summaries: &
     let Some((local, old, new)) = found else {
         return false;
     };
+    if new.kind == Kind::Write && function.trail.is_some() {
+        let (building, (start, end)) = (building(function, &touches, old), new.extent.bounds());
+        let bytes = (start_of(new.root), start as u16, (end - start) as u16);
+        follow::doubt(function, bytes, |at| building.has(at));
+    }
     remove(function, vec![old.at]);
     let [old_start, new_start] = [old, new].map(|side| side.extent.bounds().0 as u16);
     replace(function, local, new.root, new_start.wrapping_sub(old_start));
@@ -88,6 +94,19 @@ pub fn remove_one_copy(function: &mut Function, globals: &[Global], summaries: &
     }
     clean::run(function);
     true
+}
+
+/// All that can run between a write to the source of a copy and that copy.
+fn building(function: &Function, touches: &Touches, from: Touch) -> Reached {
+    let writes = touches.of(from.root).filter(|it| it.kind == Kind::Write);
+    Reached::new(function, writes.map(|it| it.at), |at, _| at == from.at)
+}
+
+fn start_of(root: Root) -> Operand {
+    match root {
+        Root::Global(id) => Operand::Address(Symbol::Global(id), 0),
+        Root::Param(param) => param.into(),
+    }
 }
 
 /// A copy between two objects, at known offsets.
@@ -155,13 +174,12 @@ impl Move<'_> {
     fn local_built(&self) -> Option<GlobalId> {
         let local = self.private_local(self.from)?;
         let whole = Extent::at(0, self.globals[local.index()].size.into());
-        let (own, later) = (self.touches.of(self.from.root), self.afterwards(local));
-        if !self.from.extent.covers(whole) || own.clone().any(|it| later.has(it.at)) {
+        let (mut own, later) = (self.touches.of(self.from.root), self.afterwards(local));
+        if !self.from.extent.covers(whole) || own.any(|it| later.has(it.at)) {
             return None;
         }
         let is_copy = |at, _: &Op| at == self.to.at;
-        let writes = own.filter(|it| it.kind == Kind::Write).map(|it| it.at);
-        let building = Reached::new(self.function, writes, is_copy);
+        let building = building(self.function, self.touches, self.from);
         let gives_up = |(at, block): (usize, &Block)| {
             matches!(block.exit, Exit::Return(_)) && building.has((at, block.instructions.len()))
         };
@@ -227,10 +245,7 @@ fn replace(function: &mut Function, local: GlobalId, root: Root, distance: u16) 
     let mut e = Editor::new(function);
     let mut moved = FxHashMap::default();
     for offset in offsets {
-        let start = match root {
-            Root::Global(id) => Operand::Address(Symbol::Global(id), 0),
-            Root::Param(param) => param.into(),
-        };
+        let start = start_of(root);
         let facts = Facts {
             in_bounds: true,
             ..Facts::default()

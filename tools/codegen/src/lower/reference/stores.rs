@@ -1,0 +1,269 @@
+//! Finds where memory is not as the source has it, since LLVM has put off, dropped or hastened a store.
+//!
+//! Each store of the reference is paired with the actual ones that stand for it. Its target cannot
+//! be believed wherever one function may have made its store and the other is yet to.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Check;
+use super::outline::{Action, Form, NodeId, Outline, Step, loop_bit};
+use super::reach::Reach;
+use super::values::Values;
+use crate::llvm::Source;
+
+/// Some memory that is not to be believed.
+pub struct Misplaced<'a> {
+    /// An actual node with a distance from it, and a size, if all of those are known.
+    pub bytes: Option<(NodeId, u16, u16)>,
+    /// The local or the global that it lies in, if that is known.
+    pub object: Option<NodeId>,
+    pub global: Option<&'a str>,
+    /// The actual steps before which that is so.
+    pub steps: Vec<usize>,
+}
+
+#[derive(Clone, Copy)]
+struct Store {
+    step: usize,
+    address: NodeId,
+    size: Option<u16>,
+    root: NodeId,
+    offset: Option<u16>,
+}
+
+/// What an actual store is to one of the reference.
+#[derive(Clone, Copy)]
+enum Kinship {
+    /// It has the same place.
+    Twin,
+    /// It has a place that no store of the reference has.
+    Merged,
+    /// It is a later one, which made the other needless.
+    Overwriter,
+}
+
+fn stores(outline: &Outline) -> Vec<Store> {
+    let one = |(step, it): (usize, &Step)| {
+        let Action::Store { address, size, .. } = it.action else {
+            return None;
+        };
+        let (root, offset) = outline.root(address);
+        Some(Store {
+            step,
+            address,
+            size,
+            root,
+            offset,
+        })
+    };
+    outline.steps.iter().enumerate().filter_map(one).collect()
+}
+
+fn global<'a>(outline: &Outline<'a>, store: &Store) -> Option<&'a str> {
+    match outline.nodes[store.root].form {
+        Form::Global(name) => Some(name),
+        _ => None,
+    }
+}
+
+struct Pairing<'p, 'a> {
+    actual: &'p Outline<'a>,
+    reference: &'p Outline<'a>,
+    values: &'p Values,
+    source: &'p Source<'a>,
+    /// For each step of the two, whether it is a call before which LLVM must make its stores to
+    /// any global that is exposed.
+    flushes: [Vec<bool>; 2],
+    locals: &'p FxHashMap<NodeId, NodeId>,
+    /// For each actual step, the first and the last of the reference's at its place.
+    places: Vec<Option<[usize; 2]>>,
+}
+
+pub(super) fn find<'a>(
+    source: &Source<'a>,
+    actual: &Outline<'a>,
+    check: &Check<'a>,
+) -> Vec<Misplaced<'a>> {
+    let (reference, twins) = (&check.reference, &check.twins);
+    let own = |at: usize| Some([*twins[at].0.first()?, *twins[at].0.last()?]);
+    let nearest = |at: usize| {
+        let block = &actual.blocks[actual.steps[at].block];
+        (at..block.end).chain((0..at).rev()).find_map(own)
+    };
+    let is_flush = |it: &Step| it.action == Action::Call && it.reads_all;
+    let flushes = actual.steps.iter().filter(|it| is_flush(it));
+    let flushes = FxHashSet::from_iter(flushes.filter_map(Step::key));
+    let is_twin =
+        |it: &Step| it.action == Action::Call && it.key().is_some_and(|it| flushes.contains(&it));
+    let pairing = Pairing {
+        source,
+        flushes: [
+            actual.steps.iter().map(is_flush).collect(),
+            reference.steps.iter().map(is_twin).collect(),
+        ],
+        actual,
+        reference,
+        values: &check.values,
+        locals: &check.homes.locals,
+        places: (0..actual.steps.len()).map(nearest).collect(),
+    };
+    let (ours, theirs) = (stores(actual), stores(reference));
+    let key = |outline: &Outline, it: &Store| outline.steps[it.step].key();
+    let originals = FxHashSet::from_iter(theirs.iter().filter_map(|it| key(reference, it)));
+    let mut found = Vec::new();
+    let mut written = FxHashSet::default();
+    for wanted in &theirs {
+        let meets = |it: &&Store| pairing.may_meet(wanted, it);
+        let is_twin =
+            |it: &&Store| key(actual, it).is_some() && key(actual, it) == key(reference, wanted);
+        let mut made = Vec::from_iter(ours.iter().filter(is_twin));
+        if made.iter().any(meets) {
+            made.retain(meets);
+        }
+        let has_twin = !made.is_empty();
+        if !has_twin {
+            let (reach, home) = (Reach::new(reference, wanted.step, 0, &[]), wanted.step);
+            let block = |it: usize| reference.steps[it].block;
+            // A later store stands for it, or one that is made of several.
+            let is_heir = |store: &&Store| {
+                pairing.places[store.step].is_some_and(|[_, it]| {
+                    let is_larger = store.size.is_none() || store.size > wanted.size;
+                    it == home || reach.is_done[it] || is_larger && block(it) == block(home)
+                })
+            };
+            made.extend(ours.iter().filter(meets).filter(is_heir));
+        }
+        for store in &made {
+            let is_original = key(actual, store).is_some_and(|it| originals.contains(&it));
+            let kinship = match (has_twin, is_original) {
+                (true, _) => Kinship::Twin,
+                (false, true) => Kinship::Overwriter,
+                (false, false) => Kinship::Merged,
+            };
+            found.push(pairing.moved(wanted, store, kinship));
+        }
+        // A local's first value may be built in place, by whatever made it.
+        let is_first =
+            written.insert((wanted.root, wanted.offset)) && reference.is_local(wanted.root);
+        if made.is_empty() && !is_first {
+            found.extend(pairing.dropped(wanted));
+        }
+    }
+    found.retain(|it| !it.steps.is_empty());
+    found
+}
+
+impl<'a> Pairing<'_, 'a> {
+    fn flushes(&self, wanted: &Store) -> [&[bool]; 2] {
+        let is_exposed =
+            global(self.reference, wanted).is_some_and(|it| self.source.is_exposed(it));
+        (self.flushes.each_ref()).map(|it| if is_exposed { &it[..] } else { &[] })
+    }
+
+    fn may_meet(&self, wanted: &Store, made: &Store) -> bool {
+        // LLVM numbers the parts of a static that it splits.
+        let names = global(self.reference, wanted).zip(global(self.actual, made));
+        let rest = names.and_then(|(whole, part)| part.strip_prefix(whole));
+        if rest.is_some_and(|it| it.starts_with('.')) {
+            return true;
+        }
+        let bytes = |it: &Store| Some((it.offset?, it.offset?.saturating_add(it.size?)));
+        let both = bytes(wanted).zip(bytes(made));
+        let is_near = both.is_none_or(|(a, b)| a.0 < b.1 && b.0 < a.1);
+        match self.reference.is_local(wanted.root) {
+            true => self.locals.get(&wanted.root) == Some(&made.root) && is_near,
+            false => {
+                self.values.can_be(wanted.address, made.address)
+                    || self.values.can_be(wanted.root, made.root) && is_near
+            }
+        }
+    }
+
+    fn moved(&self, wanted: &Store, made: &Store, kinship: Kinship) -> Misplaced<'a> {
+        let (actual, reference) = (self.actual, self.reference);
+        let depth_in = |of: &Outline, it: &Store| of.loops.depth(of.steps[it.step].block);
+        let depths = [depth_in(actual, made), depth_in(reference, wanted)];
+        // Both are in the same loop unless the store has left it, and outer ones may have gone.
+        let is_in_round = |of: &Outline, it: &Store| of.loops.innermost[of.steps[it.step].block];
+        let is_in_loop = is_in_round(actual, made).is_some_and(|id| {
+            let own = is_in_round(reference, wanted);
+            let blocks = actual.loops.loops[id].blocks.iter();
+            let mut places = blocks.filter_map(|&it| self.places[actual.blocks[it].end - 1]);
+            own.is_some_and(|own| {
+                places.all(|it| reference.loops.contains(own, reference.steps[it[0]].block))
+            })
+        });
+        let least = depths[0].min(depths[1]);
+        let depths = if is_in_loop { depths } else { [least; 2] };
+        let flushes = self.flushes(wanted);
+        let ours = Reach::new(actual, made.step, depths[0], flushes[0]);
+        let theirs = Reach::new(reference, wanted.step, depths[1], flushes[1]);
+        let is_misplaced = |&at: &usize| {
+            let Some([first, last]) = self.places[at].filter(|_| flushes[0].get(at) != Some(&true))
+            else {
+                return false;
+            };
+            let is_late = ours.is_due[at] && theirs.is_done[first];
+            let is_early = ours.is_done[at] && theirs.is_due[last];
+            let is_missed = !ours.is_done[at] && theirs.is_done[first];
+            let is_early = is_early && !self.is_test(first, wanted.step);
+            match kinship {
+                Kinship::Twin | Kinship::Merged => is_late || is_early,
+                Kinship::Overwriter => is_late || is_missed,
+            }
+        };
+        let base = (made.root, made.offset);
+        let (node, offset) = base.1.map_or((made.address, 0), |it| (base.0, it));
+        // One address would not do for all the rounds of a loop.
+        let is_whole = wanted.offset.is_none()
+            && (global(actual, made).is_some() || actual.is_local(made.root));
+        Misplaced {
+            bytes: made.size.filter(|_| !is_whole).map(|it| (node, offset, it)),
+            object: actual.is_local(made.root).then_some(made.root),
+            global: global(actual, made),
+            steps: (0..actual.steps.len()).filter(is_misplaced).collect(),
+        }
+    }
+
+    /// Whether a step is on the first line of a loop round a store, which is also run after it.
+    fn is_test(&self, step: usize, store: usize) -> bool {
+        let steps = &self.reference.steps;
+        let within = self.reference.rounds_at(step, steps[step].own_depth());
+        let mut loops = self.reference.loops_round(steps[store].block);
+        loops.any(|it| {
+            let is_inside = self.reference.loops.contains(it, steps[step].block);
+            is_inside && within & loop_bit(it) == 0
+        })
+    }
+
+    /// There is nothing if its target is gone too, or is no variable.
+    fn dropped(&self, wanted: &Store) -> Vec<Misplaced<'a>> {
+        let reach = Reach::new(self.reference, wanted.step, 0, self.flushes(wanted)[1]);
+        let is_done = |it: [usize; 2]| reach.is_done[it[0]];
+        let is_flush = |at: usize| self.flushes(wanted)[0].get(at) == Some(&true);
+        let steps = (0..self.actual.steps.len()).filter(|&at| self.places[at].is_some_and(is_done));
+        let steps = steps.filter(|&at| !is_flush(at));
+        let misplaced = |root: Option<NodeId>, global| Misplaced {
+            bytes: root.and_then(|it| Some((it, wanted.offset?, wanted.size?))),
+            object: root.filter(|&it| self.actual.is_local(it)),
+            global,
+            steps: steps.clone().collect(),
+        };
+        let root = self.values.likeliest(wanted.root);
+        let mut roots = Vec::new();
+        match global(self.reference, wanted) {
+            Some(name) => return vec![misplaced(root, Some(name))],
+            None if self.reference.is_local(wanted.root) => {
+                roots.extend(self.locals.get(&wanted.root));
+            }
+            // Locals of one size look alike through a pointer.
+            None if root.is_some_and(|it| self.actual.is_local(it)) => {
+                roots.extend(
+                    (self.locals.values()).filter(|&&it| self.values.can_be(wanted.root, it)),
+                );
+            }
+            None => roots.extend(root),
+        }
+        Vec::from_iter(roots.into_iter().map(|it| misplaced(Some(it), None)))
+    }
+}

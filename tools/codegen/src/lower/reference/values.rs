@@ -1,0 +1,545 @@
+//! Finds which values of the actual function each value of the reference can be.
+//!
+//! Arguments, loads and calls are paired by their places, and the rest is computed from them. The
+//! branches of the two functions need not be alike, so a merge can be any of the values that it
+//! merges, or an actual value that is one of them in each trial. An actual phi of a loop is taken
+//! for the reference's if it starts alike, and must then be seen to go round alike.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::arithmetic::noise;
+use super::outline::{Action, Form, LoopSet, NodeId, Outline, Part, Stage, loop_bit};
+use super::places::Key;
+use super::samples::{SampleId, Samples, TRIALS};
+use crate::lower::builder::low_bits;
+use crate::sort::Sort;
+
+/// The most candidates of a node that are actual values, and the most others. What is left out
+/// is hidden, as it is at the limits below.
+const MOST_ACTUAL: usize = 12;
+const MOST_OTHERS: usize = 6;
+/// The most choices of operands for one node.
+const MOST_CHOICES: usize = 48;
+/// The most passes over the function, and the most fresh starts after a phi was mistaken.
+const MOST_PASSES: usize = 16;
+const MOST_STARTS: usize = 8;
+
+/// What a node of the reference may be.
+#[derive(Clone, Copy, PartialEq)]
+struct Candidate {
+    sample: SampleId,
+    when: When,
+}
+
+/// When a candidate holds, if not always.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct When {
+    /// Before the first round of these loops or after one, and not within a round.
+    between: LoopSet,
+    /// Only before the first round of these.
+    before: LoopSet,
+}
+
+impl When {
+    /// For what is computed from both.
+    fn and(self, other: Self) -> Self {
+        Self {
+            between: self.between | other.between,
+            before: self.before | other.before,
+        }
+    }
+
+    /// For what is sometimes one and sometimes the other.
+    fn merged(self, other: Self) -> Self {
+        Self {
+            between: self.between | other.between,
+            before: self.before & other.before,
+        }
+    }
+
+    fn rank(self) -> u32 {
+        self.between.count_ones() + self.before.count_ones()
+    }
+}
+
+pub struct Values {
+    samples: Samples,
+    /// For each node of the reference.
+    candidates: Vec<Vec<Candidate>>,
+    answers: FxHashMap<(Part, Part, Stage), bool>,
+}
+
+struct Search<'s, 'a> {
+    actual: &'s Outline<'a>,
+    reference: &'s Outline<'a>,
+    samples: Samples,
+    candidates: Vec<Vec<Candidate>>,
+    /// The actual calls and loads at each place, and the loads from each address.
+    at_place: FxHashMap<Key, Vec<NodeId>>,
+    from_address: FxHashMap<SampleId, Vec<NodeId>>,
+    /// The actual values of the reference's arguments, where the first records tell.
+    arguments: FxHashMap<NodeId, Option<NodeId>>,
+    /// For each load of the reference, the values that are stored to its address, with their steps.
+    stored: FxHashMap<NodeId, Vec<(usize, NodeId)>>,
+    loop_phis: Vec<NodeId>,
+    /// Nodes of the reference with the actual phis that they are taken for, or were in error.
+    pairs: FxHashSet<(NodeId, NodeId)>,
+    mistakes: FxHashSet<(NodeId, NodeId)>,
+}
+
+impl Values {
+    pub fn new(actual: &Outline, reference: &Outline) -> Self {
+        let mut search = Search::new(actual, reference);
+        let wanted = search.wanted();
+        for start in 0..=MOST_STARTS {
+            if start == MOST_STARTS {
+                search.loop_phis.clear();
+            }
+            search.run(&wanted);
+            let pairs = std::mem::take(&mut search.pairs).into_iter();
+            let mistakes = Vec::from_iter(pairs.filter(|&it| !search.goes_round_alike(it)));
+            if mistakes.is_empty() {
+                break;
+            }
+            search.mistakes.extend(mistakes);
+        }
+        Self {
+            samples: search.samples,
+            candidates: search.candidates,
+            answers: FxHashMap::default(),
+        }
+    }
+
+    /// Whether an actual part of a variable is what the reference has, at some stage of its loops.
+    pub fn agree(&mut self, part: &Part, wanted: &[Part], stage: Stage) -> bool {
+        let mut done = part.offset;
+        let meets = |it: &&Part| it.offset < part.end() && part.offset < it.end();
+        for other in wanted.iter().filter(meets) {
+            let key = (*part, *other, stage);
+            let known = self.answers.get(&key).copied();
+            let is_alike = known.unwrap_or_else(|| self.is_alike(part, other, stage));
+            self.answers.insert(key, is_alike);
+            if !is_alike || other.offset > done {
+                return false;
+            }
+            done = other.end();
+        }
+        // A value that is all of its variable has only so many bytes.
+        let width = self.samples.of_node[part.node].map_or(0, |it| self.samples.width(it));
+        done >= part.end() || !part.in_memory && done >= part.offset.saturating_add(width)
+    }
+
+    /// Only the bytes that both have count.
+    fn is_alike(&self, part: &Part, other: &Part, stage: Stage) -> bool {
+        let is_comparable = part.in_memory == other.in_memory;
+        let Some(sample) = self.samples.of_node[part.node].filter(|_| is_comparable) else {
+            return false;
+        };
+        let start = part.offset.max(other.offset);
+        let width = self.samples.width(sample);
+        let end = (part.end().min(other.end())).min(part.offset.saturating_add(width));
+        let cut = |of: &Part, number: u128| match of.in_memory {
+            true => number.wrapping_add((start - of.offset).into()) & 0xFFFF,
+            false => {
+                let number = number.unbounded_shr(8 * u32::from(start - of.offset));
+                number & low_bits(8 * u32::from(end.saturating_sub(start)))
+            }
+        };
+        let candidates = self.candidates[other.node].iter();
+        let candidates = candidates.filter(|it| it.when.between & stage.within == 0);
+        let when = as_merge(candidates, |it, trial| {
+            cut(other, self.samples[it][trial]) == cut(part, self.samples[sample][trial])
+        });
+        when.is_some_and(|it| it.before & !stage.testing == 0)
+    }
+
+    /// Whether a node of the reference can be an actual one.
+    pub fn can_be(&self, node: NodeId, actual: NodeId) -> bool {
+        let sample = self.samples.of_node[actual];
+        (self.candidates[node].iter()).any(|it| Some(it.sample) == sample)
+    }
+
+    /// The actual node that one of the reference is likeliest to be.
+    pub fn likeliest(&self, node: NodeId) -> Option<NodeId> {
+        let mut all = self.candidates[node].iter();
+        all.find_map(|it| self.samples.actual.get(it.sample).copied())
+    }
+}
+
+impl<'s, 'a> Search<'s, 'a> {
+    fn new(actual: &'s Outline<'a>, reference: &'s Outline<'a>) -> Self {
+        let mut this = Self {
+            actual,
+            reference,
+            samples: Samples::new(actual),
+            candidates: Vec::new(),
+            at_place: FxHashMap::default(),
+            from_address: FxHashMap::default(),
+            arguments: arguments(actual, reference),
+            stored: stored(reference),
+            loop_phis: Vec::from_iter((0..actual.nodes.len()).filter(|&it| actual.is_loop_phi(it))),
+            pairs: FxHashSet::default(),
+            mistakes: FxHashSet::default(),
+        };
+        for (id, node) in actual.nodes.iter().enumerate() {
+            if let Form::Call | Form::Load(_) = node.form
+                && let Some(key) = actual.steps[node.step].key()
+            {
+                this.at_place.entry(key).or_default().push(id);
+            }
+            if let Form::Load(address) = node.form
+                && let Some(address) = this.samples.of_node[address]
+            {
+                this.from_address.entry(address).or_default().push(id);
+            }
+        }
+        this
+    }
+
+    fn inputs(&self, id: NodeId) -> Vec<NodeId> {
+        match &self.reference.nodes[id].form {
+            Form::Made(_, operands) => operands.clone(),
+            Form::Phi(ways) => ways.iter().map(|it| it.1).collect(),
+            &Form::Load(address) => {
+                let stored = self.stored.get(&id).into_iter().flatten();
+                stored.map(|it| it.1).chain([address]).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The nodes that variables and stores' addresses depend on, in order, with their inputs.
+    fn wanted(&self) -> Vec<(NodeId, Vec<NodeId>)> {
+        let records = self.reference.records.values().flatten();
+        let addresses = self
+            .reference
+            .steps
+            .iter()
+            .filter_map(|it| match it.action {
+                Action::Store { address, .. } => Some(address),
+                _ => None,
+            });
+        let mut work = Vec::from_iter(records.map(|it| it.1.node).chain(addresses));
+        let mut inputs = vec![None; self.reference.nodes.len()];
+        while let Some(id) = work.pop() {
+            if inputs[id].is_none() {
+                work.extend(inputs[id].insert(self.inputs(id)).iter());
+            }
+        }
+        let all = inputs.into_iter().enumerate();
+        all.filter_map(|(id, inputs)| Some((id, inputs?))).collect()
+    }
+
+    fn run(&mut self, wanted: &[(NodeId, Vec<NodeId>)]) {
+        self.candidates = vec![Vec::new(); self.reference.nodes.len()];
+        let mut changed_in = vec![None; self.reference.nodes.len()];
+        for pass in 0..MOST_PASSES {
+            for (id, inputs) in wanted {
+                let is_new = |it: &NodeId| {
+                    changed_in[*it].is_some_and(|then| then + usize::from(it >= id) >= pass)
+                };
+                if pass == 0 || inputs.iter().any(is_new) {
+                    let found = self.find(*id);
+                    if found != self.candidates[*id] {
+                        (self.candidates[*id], changed_in[*id]) = (found, Some(pass));
+                    }
+                }
+            }
+            if !changed_in.contains(&Some(pass)) {
+                break;
+            }
+        }
+    }
+
+    /// The likeliest come first.
+    fn find(&mut self, id: NodeId) -> Vec<Candidate> {
+        let mut found = Vec::<Candidate>::new();
+        for new in self.given(id) {
+            match found.iter_mut().find(|it| it.sample == new.sample) {
+                Some(old) if new.when.rank() < old.when.rank() => *old = new,
+                Some(_) => {}
+                None => found.push(new),
+            }
+        }
+        self.add_merges(id, &mut found);
+        while self.add_loop_phi(id, &mut found) {
+            self.add_merges(id, &mut found);
+        }
+        found.order_by_key(|it| it.when.rank());
+        let mut room = [MOST_OTHERS, MOST_ACTUAL];
+        found.retain(|it| {
+            let room = &mut room[usize::from(self.samples.is_actual(it.sample))];
+            room.checked_sub(1).map(|less| *room = less).is_some()
+        });
+        found
+    }
+
+    /// What follows from the node's inputs.
+    fn given(&mut self, id: NodeId) -> Vec<Candidate> {
+        let (actual, reference) = (self.actual, self.reference);
+        let node = &reference.nodes[id];
+        let plain = |sample| Candidate {
+            sample,
+            when: When::default(),
+        };
+        let of_nodes = |samples: &Samples, nodes: &[NodeId]| {
+            let alike = nodes
+                .iter()
+                .filter(|&&it| actual.nodes[it].bits == node.bits);
+            Vec::from_iter(alike.filter_map(|&it| samples.of_node[it]).map(plain))
+        };
+        let step = &reference.steps[node.step];
+        let at_place = step.key().and_then(|it| self.at_place.get(&it));
+        let at_place = of_nodes(&self.samples, at_place.map_or(&[], |it| it));
+        let round = reference.loops.innermost[step.block].map_or(0, loop_bit);
+        match &node.form {
+            Form::Made(operator, operands) => self.computed(operator, operands, node.bits),
+            Form::Parameter => match self.arguments.get(&id) {
+                Some(known) => of_nodes(&self.samples, known.as_slice()),
+                None => {
+                    let all = 0..actual.nodes.len();
+                    let all = all.take_while(|&it| actual.nodes[it].form == Form::Parameter);
+                    let is_free = |it: &NodeId| !self.arguments.values().any(|by| *by == Some(*it));
+                    of_nodes(&self.samples, &Vec::from_iter(all.filter(is_free)))
+                }
+            },
+            Form::Call => at_place,
+            Form::Phi(ways) => {
+                let round = if reference.is_loop_phi(id) { round } else { 0 };
+                let passed = |&(from, value): &(usize, NodeId)| {
+                    let is_later = from >= step.block;
+                    let before = if is_later { 0 } else { round };
+                    self.passed(
+                        value,
+                        When {
+                            between: round,
+                            before,
+                        },
+                        is_later,
+                    )
+                };
+                interleaved(ways.iter().map(passed).collect())
+            }
+            &Form::Load(address) => {
+                let mut found = at_place;
+                if found.is_empty() {
+                    let addresses = self.candidates[address].iter();
+                    for address in addresses {
+                        let loads = self.from_address.get(&address.sample);
+                        let loads = of_nodes(&self.samples, loads.map_or(&[], |it| it));
+                        found.extend(loads.iter().map(|it| Candidate {
+                            when: address.when,
+                            ..*it
+                        }));
+                    }
+                }
+                for &(at, value) in self.stored.get(&id).into_iter().flatten().rev() {
+                    let is_later = at > node.step;
+                    if !is_later || round != 0 {
+                        let between = if is_later { round } else { 0 };
+                        found.extend(self.passed(value, When { between, before: 0 }, true));
+                    }
+                }
+                found
+            }
+            _ => self.samples.constant(node).map(plain).into_iter().collect(),
+        }
+    }
+
+    /// What comes round a loop must be an actual value, or there would be no end of them.
+    fn passed(&self, from: NodeId, when: When, only_actual: bool) -> Vec<Candidate> {
+        let all = self.candidates[from].iter();
+        let all = all.filter(|it| !only_actual || self.samples.is_actual(it.sample));
+        Vec::from_iter(all.map(|it| Candidate {
+            when: it.when.and(when),
+            ..*it
+        }))
+    }
+
+    fn computed(&mut self, operator: &str, operands: &[NodeId], bits: u32) -> Vec<Candidate> {
+        // The sum of their positions, when they hold, and their samples.
+        let mut choices = vec![(0, When::default(), Vec::new())];
+        for &operand in operands {
+            let longer = |(rank, when, samples): &(usize, When, Vec<SampleId>)| {
+                let all = self.candidates[operand].iter().zip(*rank..);
+                Vec::from_iter(all.map(|(it, rank)| {
+                    (
+                        rank,
+                        when.and(it.when),
+                        [samples, &[it.sample][..]].concat(),
+                    )
+                }))
+            };
+            choices = choices.iter().flat_map(longer).collect();
+            choices.order_by_key(|it| it.0);
+            choices.truncate(MOST_CHOICES);
+        }
+        Vec::from_iter(choices.into_iter().map(|(_, when, operands)| Candidate {
+            sample: self.samples.made(operator, &operands, bits),
+            when,
+        }))
+    }
+
+    fn merge_of(&self, sample: SampleId, candidates: &[Candidate]) -> Option<When> {
+        let is_equal = |it, trial: usize| self.samples[it][trial] == self.samples[sample][trial];
+        as_merge(candidates.iter(), is_equal)
+    }
+
+    fn add_merges(&self, id: NodeId, found: &mut Vec<Candidate>) {
+        // Every truth would pass for a merge of the two.
+        if found.len() < 2 || self.reference.nodes[id].bits == 1 {
+            return;
+        }
+        let alike = found.iter().flat_map(|it| self.samples.like(it.sample));
+        let mut alike = Vec::from_iter(alike.copied());
+        alike.order_by(|a, b| b.cmp(a));
+        alike.dedup();
+        alike.retain(|&sample| found.iter().all(|it| it.sample != sample));
+        let merges = Vec::from_iter(alike.into_iter().filter_map(|sample| {
+            let when = self.merge_of(sample, found)?;
+            Some(Candidate { sample, when })
+        }));
+        found.splice(0..0, merges);
+    }
+
+    /// When an actual phi's first values hold as candidates, or its later ones.
+    fn ways_in(&self, phi: NodeId, are_later: bool, found: &[Candidate]) -> Option<When> {
+        let node = &self.actual.nodes[phi];
+        let (Form::Phi(ways), block) = (&node.form, self.actual.steps[node.step].block) else {
+            return None;
+        };
+        let ways = ways.iter().filter(|it| (it.0 >= block) == are_later);
+        let ways = ways.map(|it| self.merge_of(self.samples.of_node[it.1]?, found));
+        ways.reduce(|a, b| Some(a?.merged(b?)))?
+    }
+
+    /// A load counts as a phi, since LLVM may keep what it reads in one.
+    fn add_loop_phi(&mut self, id: NodeId, found: &mut Vec<Candidate>) -> bool {
+        let node = &self.reference.nodes[id];
+        let round = self.reference.loops.innermost[self.reference.steps[node.step].block];
+        let can_be = self.reference.is_loop_phi(id) || self.stored.contains_key(&id);
+        let Some(round) = round.filter(|_| can_be).map(loop_bit) else {
+            return false;
+        };
+        let new = self.loop_phis.iter().find_map(|&phi| {
+            let sample = self.samples.of_node[phi]?;
+            let is_new = self.actual.nodes[phi].bits == node.bits
+                && found
+                    .iter()
+                    .all(|it| it.sample != sample || it.when.between & round != 0)
+                && !self.mistakes.contains(&(id, phi));
+            is_new.then_some(())?;
+            let mut when = self.ways_in(phi, false, found)?;
+            (when.between, when.before) = (when.between & !round, when.before & !round);
+            Some((phi, Candidate { sample, when }))
+        });
+        let Some((phi, candidate)) = new else {
+            return false;
+        };
+        self.pairs.insert((id, phi));
+        found.retain(|it| it.sample != candidate.sample);
+        found.insert(0, candidate);
+        true
+    }
+
+    fn goes_round_alike(&self, (id, phi): (NodeId, NodeId)) -> bool {
+        let inputs = self.inputs(id).into_iter();
+        let is_value = |&it: &NodeId| self.reference.nodes[id].form != Form::Load(it);
+        let all = inputs.filter(is_value).chain([id]);
+        let all = Vec::from_iter(all.flat_map(|it| &self.candidates[it]).copied());
+        self.ways_in(phi, true, &all).is_some()
+    }
+}
+
+/// When a value holds that is one of the candidates in each trial.
+fn as_merge<'c>(
+    candidates: impl Iterator<Item = &'c Candidate> + Clone,
+    is_equal: impl Fn(SampleId, usize) -> bool,
+) -> Option<When> {
+    let best = |trial| {
+        let equal = candidates.clone().filter(|it| is_equal(it.sample, trial));
+        equal.map(|it| it.when).min_by_key(|it| it.rank())
+    };
+    let first = best(0)?;
+    (1..TRIALS).try_fold(first, |when, trial| Some(when.merged(best(trial)?)))
+}
+
+/// The first of each list, then the second of each, and so on.
+fn interleaved(lists: Vec<Vec<Candidate>>) -> Vec<Candidate> {
+    let mut all = Vec::from_iter(lists.into_iter().flat_map(|it| it.into_iter().enumerate()));
+    all.order_by_key(|it| it.0);
+    all.into_iter().map(|it| it.1).collect()
+}
+
+/// LLVM drops arguments, and puts constants for others. So the first record of a variable is of
+/// its argument only if no other has claimed that, and of a constant only if it never changes.
+fn arguments(actual: &Outline, reference: &Outline) -> FxHashMap<NodeId, Option<NodeId>> {
+    let mut claims = Vec::new();
+    for (variable, records) in &reference.records {
+        let is_argument = |it: &&(usize, Part)| reference.nodes[it.1.node].form == Form::Parameter;
+        for (_, part) in records.iter().filter(is_argument) {
+            let is_same = |it: &&(usize, Part)| {
+                (it.1.offset, it.1.size, it.1.in_memory) == (part.offset, part.size, part.in_memory)
+            };
+            let first = actual
+                .records
+                .get(variable)
+                .into_iter()
+                .flatten()
+                .find(is_same);
+            let is_settled = records.iter().filter(is_same).count() == 1;
+            let is_fit = |it: &NodeId| match actual.nodes[*it].form {
+                Form::Parameter => true,
+                _ => is_settled && actual.nodes[*it].name.is_none(),
+            };
+            let first = first.map(|it| it.1.node).filter(is_fit);
+            if records.iter().find(is_same).map(|it| it.1) == Some(*part) {
+                claims.push((*variable, part.node, first));
+            }
+        }
+    }
+    // Variables are numbered in the order of their first actual records.
+    claims.order();
+    let mut arguments = FxHashMap::<NodeId, Option<NodeId>>::default();
+    for (_, argument, node) in claims {
+        let is_taken = |&node: &NodeId| {
+            actual.nodes[node].name.is_some() && arguments.values().any(|it| *it == Some(node))
+        };
+        let node = node.filter(|it| !is_taken(it));
+        let known = arguments.entry(argument).or_default();
+        *known = known.or(node);
+    }
+    arguments
+}
+
+/// For each load, what is stored to an address that is computed in the same way.
+fn stored(outline: &Outline) -> FxHashMap<NodeId, Vec<(usize, NodeId)>> {
+    let mut shapes = Vec::<u128>::new();
+    for (id, node) in outline.nodes.iter().enumerate() {
+        shapes.push(match (&node.form, outline.root(id)) {
+            (Form::Made("offset", _), (root, Some(0))) => shapes[root],
+            (Form::Made("offset", _), (root, Some(offset))) => noise((shapes[root], offset)),
+            (Form::Made(operator, operands), _) => noise((
+                operator,
+                Vec::from_iter(operands.iter().map(|&it| shapes[it])),
+            )),
+            (&Form::Load(address), _) => noise(shapes[address]),
+            _ => id as u128,
+        });
+    }
+    let mut values = FxHashMap::<_, Vec<_>>::default();
+    for (at, step) in outline.steps.iter().enumerate() {
+        if let Action::Store { address, value, .. } = step.action
+            && let Some(value) = value
+        {
+            let key = (shapes[address], outline.nodes[value].bits);
+            values.entry(key).or_default().push((at, value));
+        }
+    }
+    let loads = outline.nodes.iter().enumerate();
+    let loads = loads.filter_map(|(id, node)| match node.form {
+        Form::Load(address) => Some((id, values.get(&(shapes[address], node.bits))?.clone())),
+        _ => None,
+    });
+    loads.collect()
+}
