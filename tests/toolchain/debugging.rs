@@ -52,24 +52,3 @@ fn a_program_that_writes_text_has_its_variables() {
         assert!(text.contains(phrase), "no `{phrase}` in:\n{text}");
     }
 }
-
-#[test]
-fn the_code_that_ships_is_debugged_even_if_the_described_code_differs() {
-    let items = "#[inline(never)]\nfn tell() {\ndebug::write_str(env!(\"BUILD\"));\n}";
-    let package = Folder::with_package(&source(items, "tell();\ndebug::exit(0)"), "");
-    package.write(
-        "build.rs",
-        r#"fn main() {
-            let flags = std::env::var("CARGO_ENCODED_RUSTFLAGS").unwrap();
-            let build = if flags.contains("line-tables-only") { "shipped" } else { "described" };
-            println!("cargo::rustc-env=BUILD={build}");
-        }"#,
-    );
-    let ran = debug(&package, "break main.rs:6\ncontinue\nbacktrace\ncontinue\n");
-    let text = &ran
-        .assert(0, &["the variables of `demo` cannot be shown"])
-        .stdout;
-    for phrase in ["demo::tell at src/main.rs:6", "demo::main at ", "shipped"] {
-        assert!(text.contains(phrase), "no `{phrase}` in:\n{text}");
-    }
-}

@@ -17,7 +17,7 @@ const SLOWING: u64 = 200;
 pub struct Batch {
     pub(crate) ir: String,
     pub(crate) builtins: String,
-    /// The same without optimisation, if `ir` describes its variables.
+    /// The same without optimisation, if its variables are to be checked.
     pub(crate) reference: Option<Arc<str>>,
     pub(crate) expected: Vec<Outcome>,
 }

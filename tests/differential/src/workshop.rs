@@ -88,7 +88,7 @@ impl Workshop {
     pub fn watch(&self, sources: &[String]) -> Result<Watched> {
         let probed = modules(&Vec::from_iter(sources.iter().map(|it| with_probes(it))));
         let whole = cpc_source(&modules(sources), sources.len());
-        let [builtins, plain, described, reference, printed] = self.recall(&probed, || {
+        let [builtins, ir, reference, printed] = self.recall(&probed, || {
             let main = format!(
                 "const MOST_VISITS: usize = {};\n{WATCH}",
                 trace::MOST_VISITS
@@ -96,31 +96,21 @@ impl Workshop {
             let features = "#![feature(specialization)]";
             let printed = self.run_on_host(features, &probed, sources.len(), &main)?;
             let ir = self.build_for_cpc(&whole)?.variables(true).ir()?;
-            let (described, reference) = (ir.described_text(), ir.options().reference);
-            let texts = described
-                .zip(reference)
-                .context("no variables were described")?;
-            let [plain, described, reference] = [ir.text(), texts.0, &texts.1].map(String::from);
-            Ok([
-                ir.libraries().concat(),
-                plain,
-                described,
-                reference,
-                printed,
-            ])
+            let reference = ir.options().reference;
+            let reference = reference.context("the build without optimisation failed")?;
+            let [text, reference] = [ir.text(), &reference].map(String::from);
+            Ok([ir.libraries().concat(), text, reference, printed])
         })?;
-        let batch = |ir, reference| Batch {
-            ir,
-            builtins: builtins.clone(),
-            reference,
-            expected: Vec::new(),
-        };
         let starts = (2..)
             .zip(whole.lines())
             .filter(|it| it.1.starts_with("mod case"));
         Ok(Watched {
-            plain: batch(plain, None),
-            described: batch(described, Some(reference.into())),
+            batch: Batch {
+                ir,
+                builtins,
+                reference: Some(reference.into()),
+                expected: Vec::new(),
+            },
             sources: sources.to_vec(),
             offsets: starts.map(|it| it.0).collect(),
             traces: trace::parse(&printed, sources)?,

@@ -104,8 +104,8 @@ impl Build {
     }
 
     /// Asks for types, variables, statements and the stack's depths in the ELF file, for a debugger.
-    /// The program stays the same, byte for byte, and is compiled twice to be sure of that. A third
-    /// run of rustc, without optimisation, tells which values can be believed.
+    /// The program stays the same, byte for byte. A second run of rustc, without optimisation, tells
+    /// which values can be believed.
     pub fn variables(mut self, wanted: bool) -> Self {
         self.variables = wanted;
         self
@@ -132,12 +132,12 @@ impl Build {
         let make = |purpose| {
             let run = cargo::Run {
                 purpose,
-                // Later runs would only repeat the first's warnings.
+                // The second run would only repeat the first's warnings.
                 show_progress: self.show_progress && purpose == Purpose::Ship,
                 ..self.run(&target_dir)
             };
-            if purpose == Purpose::Describe && self.show_progress {
-                eprintln!("  Describing the variables of {}", program.name);
+            if purpose == Purpose::Refer && self.show_progress {
+                eprintln!("  Checking the variables of {}", program.name);
             }
             Ok::<_, Error>(Ir {
                 origin: Some(self.clone()),
@@ -149,8 +149,7 @@ impl Build {
         };
         let mut ir = inlining::inline(make(Purpose::Ship)?)?;
         if self.variables {
-            let described = inlining::inline(make(Purpose::Describe)?)?;
-            ir.describe(described, make(Purpose::Refer));
+            ir.describe(make(Purpose::Refer));
         }
         Ok(ir)
     }
@@ -192,11 +191,8 @@ impl Build {
         let tests = make(Purpose::Ship)?.into_iter().map(finish);
         let mut tests = tests.collect::<Result<Vec<_>>>()?;
         if self.variables {
-            let others = make(Purpose::Describe)?
-                .into_iter()
-                .zip(make(Purpose::Refer)?);
-            for (ir, (described, reference)) in tests.iter_mut().zip(others) {
-                ir.describe(finish(described)?, Ok(reference));
+            for (ir, reference) in tests.iter_mut().zip(make(Purpose::Refer)?) {
+                ir.describe(Ok(reference));
             }
         }
         Ok(tests)

@@ -24,21 +24,14 @@ const PROFILE: &[&str] = &[
     "panic='abort'",
     "opt-level=3",
     "codegen-units=1",
-    "debug=false",
     "strip=false",
     // Soft floats and wide division come from this crate, and LTO leaves it out of the module.
     "package.compiler_builtins.rustflags=['--emit=llvm-ir']",
     // It runs inside the asset macros, and is too slow unoptimised. The converters would take
     // half a minute to optimise, and cache their other slow work.
     "package.zx0.opt-level=2",
-];
-
-/// Further settings for a build that describes its variables. Those of the standard library are
-/// never shown, and the tools that run on the host are shared with other builds.
-const VARIABLES: &[&str] = &[
+    // The standard library's variables are never shown, and the tools that run on the host need none.
     "debug=2",
-    // Kept, the variables of what rustc inlines change what else it inlines, and so the program.
-    "package.rustrad.rustflags=['-Zinline-mir-preserve-debug=no']",
     "build-override.debug=false",
     "build-override.strip=false",
     "package.core.debug='line-tables-only'",
@@ -81,8 +74,7 @@ pub(crate) fn command(
     if freshness::needs_checksums(manifest, target_dir, toolchain.sysroot()) {
         cargo.arg("-Zchecksum-freshness");
     }
-    let further = VARIABLES.iter().filter(|_| purpose != Purpose::Ship);
-    for setting in PROFILE.iter().chain(further) {
+    for setting in PROFILE {
         cargo
             .arg("--config")
             .arg(format!("profile.release.{setting}"));

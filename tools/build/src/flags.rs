@@ -5,11 +5,10 @@ use crate::Optimize;
 /// What a run of rustc is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
-    /// The program that ships, with line tables.
+    /// The program, with its types and variables described. rustc makes other code without that,
+    /// and the debugger must run what ships.
     Ship,
-    /// The same, with its types and variables described.
-    Describe,
-    /// That again without optimisation, to check the description against.
+    /// The same without optimisation, to check that description against.
     Refer,
 }
 
@@ -17,22 +16,18 @@ pub(crate) enum Purpose {
 pub(crate) const TARGET: &str = "avr-none";
 
 /// Flags for every crate of the program. They follow the user's profile, so they win over it.
-/// If it is not to ship, the profile says how much debug information each crate has.
+/// The profile says how much debug information each crate has.
 pub(crate) fn rustflags(optimize: Optimize, purpose: Purpose) -> Vec<String> {
     let level = match optimize {
         Optimize::Speed => "-Copt-level=3",
         Optimize::Size => "-Copt-level=s",
     };
-    let rustc = REQUIRED
-        .iter()
-        .filter(|&&flag| purpose == Purpose::Ship || flag != LINE_TABLES);
-    let rustc = rustc.chain(REFERENCE.iter().filter(|_| purpose == Purpose::Refer));
+    let reference = REFERENCE.iter().filter(|_| purpose == Purpose::Refer);
+    let rustc = REQUIRED.iter().chain(reference);
     let rustc = rustc.chain([&level]).map(|&flag| flag.to_owned());
     let llvm = LLVM.iter().map(|flag| format!("-Cllvm-args={flag}"));
     rustc.chain(llvm).collect()
 }
-
-const LINE_TABLES: &str = "-Cdebuginfo=line-tables-only";
 
 /// Neither rustc nor LLVM changes any function.
 const REFERENCE: &[&str] = &[
@@ -67,7 +62,6 @@ const REQUIRED: &[&str] = &[
     // Libraries stay bitcode, so LLVM's AVR assembler never sees the Z80 text in them.
     "-Clinker-plugin-lto",
     "-Ccodegen-units=1",
-    LINE_TABLES,
     // Merged, all of core's panic functions would go by one name, and so give one reason.
     "-Zmerge-functions=disabled",
     // LLVM now and then finds vectors cheap even here, and the back end has none.

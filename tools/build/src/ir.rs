@@ -26,8 +26,8 @@ pub struct Ir {
     /// The build that it came from, which can be asked again for the names of constants.
     pub(crate) origin: Option<Build>,
     pub(crate) cache: Option<Cache>,
-    /// The same program from a run of rustc that describes its variables.
-    pub(crate) described: Option<Box<Ir>>,
+    /// Its variables are to be described.
+    pub(crate) variables: bool,
     /// For [`Options::reference`].
     pub(crate) reference: Option<Arc<str>>,
     pub(crate) listing: bool,
@@ -48,7 +48,7 @@ impl Ir {
             warnings: Vec::new(),
             origin: None,
             cache: None,
-            described: None,
+            variables: false,
             reference: None,
             listing: false,
             show_progress: false,
@@ -75,11 +75,6 @@ impl Ir {
         &self.text
     }
 
-    /// The module with full debug information, if the build asked for [variables](Build::variables).
-    pub fn described_text(&self) -> Option<&str> {
-        self.described.as_deref().map(Self::text)
-    }
-
     /// Modules whose functions the back end may call: soft floats and wide division.
     pub fn libraries(&self) -> Vec<&str> {
         self.libraries.iter().map(String::as_str).collect()
@@ -100,7 +95,7 @@ impl Ir {
     pub fn options(&self) -> Options {
         let mut options = Options::default();
         options.listing = self.listing;
-        options.variables = self.described.is_some();
+        options.variables = self.variables;
         options.reference.clone_from(&self.reference);
         options.goal = match self.settings.optimize {
             Optimize::Speed => Goal::Speed,
@@ -119,13 +114,6 @@ impl Ir {
 
     /// The second half of a build: from IR to Z80 code, linked.
     pub fn compile(&self, options: &Options) -> Result<Program> {
-        match self.described.as_deref().filter(|_| options.variables) {
-            Some(described) => crate::variables::compile(self, described, options),
-            None => self.compile_text(options),
-        }
-    }
-
-    pub(crate) fn compile_text(&self, options: &Options) -> Result<Program> {
         // A listing quotes the source files, of which the IR has only the names.
         let cache = self.cache.as_ref().filter(|_| !options.listing);
         let choices = format!("{:?} {options:?}", self.settings);

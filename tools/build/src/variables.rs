@@ -1,14 +1,12 @@
-//! A build for a debugger, which must be the program that ships.
-//!
-//! The back end's code does not depend on debug information. rustc and LLVM only try for that.
+//! What a build for a debugger needs besides the program that ships.
 
-use crate::{Ir, Program, Result, inlining};
-use rustrad_codegen::Options;
+use crate::{Ir, Result, inlining};
 
 impl Ir {
-    /// Takes the same program with full debug information, and with no optimisation either.
-    pub(crate) fn describe(&mut self, described: Ir, unoptimised: Result<Ir>) {
-        match unoptimised.and_then(|it| inlining::inline_alike(&it, &described)) {
+    /// Takes the same program without optimisation, against which its variables are checked.
+    pub(crate) fn describe(&mut self, unoptimised: Result<Ir>) {
+        self.variables = true;
+        match unoptimised.and_then(|it| inlining::inline_alike(&it, self)) {
             Ok(reference) => self.reference = Some(reference.into()),
             // A program may count on the optimiser to drop code that cannot be linked.
             Err(cause) => self.warnings.push(format!(
@@ -17,27 +15,5 @@ impl Ir {
                 self.name
             )),
         }
-        self.described = Some(Box::new(described));
     }
-}
-
-/// `described` is `plain` with full debug information.
-pub(crate) fn compile(plain: &Ir, described: &Ir, options: &Options) -> Result<Program> {
-    let mut as_shipped = options.clone();
-    (as_shipped.variables, as_shipped.reference) = (false, None);
-    let shipped = plain.compile_text(&as_shipped)?;
-    if let Ok(program) = described.compile_text(options)
-        && program.image().loads_alike(shipped.image())
-    {
-        return Ok(program);
-    }
-    // Line tables are enough for stops and for the stack.
-    as_shipped.variables = true;
-    let mut program = plain.compile_text(&as_shipped)?;
-    program.warnings.push(format!(
-        "the variables of `{}` cannot be shown: rustc makes other code when it describes them, and \
-         the debugger runs the code that ships; breakpoints and stepping still work",
-        plain.name
-    ));
-    Ok(program)
 }

@@ -21,9 +21,7 @@ const UNWOUND_EVERY: usize = 401;
 
 /// Programs, with the host's variables at their lines.
 pub struct Watched {
-    pub(crate) plain: Batch,
-    /// With full debug information.
-    pub(crate) described: Batch,
+    pub(crate) batch: Batch,
     pub(crate) sources: Vec<String>,
     /// The number of the line before each program's first.
     pub(crate) offsets: Vec<u32>,
@@ -45,8 +43,6 @@ pub struct Findings {
     pub compared: usize,
     /// The stacks that were compared, and those that could be followed to the end.
     pub stacks: [usize; 2],
-    /// The builds, and those whose bytes are the same as with line tables alone.
-    pub builds: [usize; 2],
     /// What is wrong, with the program's number.
     pub faults: Vec<(usize, String)>,
 }
@@ -66,7 +62,7 @@ impl fmt::Display for Findings {
             f,
             "{} values compared, {} faults; shown: {} variables in use, {} in outer frames, \
              {} statics; \
-             stopped at {} lines; unwound {} stacks; the same bytes in {} builds",
+             stopped at {} lines; unwound {} stacks",
             self.compared,
             self.faults.len(),
             share(self.in_use),
@@ -74,7 +70,6 @@ impl fmt::Display for Findings {
             share(self.statics),
             share(self.lines),
             share(self.stacks),
-            share(self.builds),
         )
     }
 }
@@ -83,7 +78,7 @@ impl Watched {
     /// Compiles these programs together, and stops each at the start of every line.
     pub fn check(&self, cases: &[usize], setting: Setting, findings: &mut Findings) -> Result<()> {
         let refused = |failure| anyhow!("{failure}");
-        let shipped = match self.plain.compile(cases, setting) {
+        let shipped = match self.batch.compile(cases, setting) {
             Err(Failure::TooBig) => {
                 let halves = cases.chunks(cases.len().div_ceil(2));
                 return (halves.filter(|_| cases.len() > 1))
@@ -96,22 +91,13 @@ impl Watched {
             Ok(shipped) => shipped,
         };
         let program = self
-            .described
+            .batch
             .compile_with(cases, setting, true)
             .map_err(refused)?;
-        let is_as_shipped = program.image().loads_alike(shipped.image());
-        findings.builds = [
-            findings.builds[0] + 1,
-            findings.builds[1] + usize::from(is_as_shipped),
-        ];
-        if !is_as_shipped {
-            let unfollowed = self.described.compile(cases, setting).map_err(refused)?;
-            let is_rustcs_doing = program.image().loads_alike(unfollowed.image());
-            ensure!(
-                is_rustcs_doing,
-                "following its variables has changed a program"
-            );
-        }
+        ensure!(
+            program.image().loads_alike(shipped.image()),
+            "following its variables has changed a program"
+        );
         let info = DebugInfo::parse(program.elf())?;
         for &case in cases {
             let mut run = Run {

@@ -26,7 +26,6 @@ fn variables_are_the_hosts_and_most_are_shown() -> Result<()> {
         findings.compared > 5000 && findings.share() >= 0.8,
         "{findings}"
     );
-    assert_eq!(findings.builds[0], findings.builds[1], "{findings}");
     assert!(
         findings.stacks[1] * 100 >= findings.stacks[0] * 99,
         "{findings}"
