@@ -28,6 +28,12 @@ macro_rules! __entry {
             fn entry() -> ! {
                 $main()
             }
+
+            // rustc keeps one LLVM type for `*mut ()` and for the tag of every enum in a pointer's niche.
+            // If it met an `Option<fn()>` first, each `None::<&T>` would be in the address space of code,
+            // and the IR ill-typed. It declares functions in the order of their names, so this comes first.
+            #[unsafe(export_name = "RUSTRAD_DATA_POINTER")]
+            fn data_pointer(_: *mut ()) {}
         };
     };
 }

@@ -262,3 +262,15 @@ fn common_calls_use_the_restart_vectors_unless_the_program_has_its_own() {
         assert_eq!(json["output"], "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
     }
 }
+
+/// rustc would give the `None` of the search the type of the function's, and the linker would abort.
+#[test]
+fn references_are_searched_in_a_program_with_an_option_of_a_function() {
+    let main = "black_box(black_box(None::<u8>).map(|_| frame::wait as fn()));
+    let notes = black_box(&[3u8, 5, 7]);
+    let find = |least| (0..3).map(|at| &notes[at]).find(|note| **note > least);
+    assert!(find(black_box(7)).is_none());
+    debug::exit(*find(black_box(4)).unwrap())";
+    let package = Folder::with_package(&source("use core::hint::black_box;", main), "");
+    package.cpc("run --headless").assert(5, &[]);
+}

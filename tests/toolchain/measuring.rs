@@ -73,15 +73,14 @@ fn the_callers_of_the_loop_take_no_rows_of_a_profile() {
     }
 }
 
-/// Unoptimised, rustc gives the second `None` the type of the first.
+/// Unoptimised, rustc gives this `None` the type of a pointer to data.
 #[test]
-fn constants_are_named_in_a_program_with_options_of_functions_and_references() {
+fn constants_are_named_in_a_program_with_an_option_of_a_function() {
     let items = "use core::hint::black_box;
     const NOTES: [u8; 300] = [9; 300];
     #[inline(always)]
-    fn nothing() -> Option<&'static u8> { None }";
-    let main = "black_box(black_box(None::<u8>).map(|_| frame::wait as fn()));
-    black_box(nothing());
+    fn nothing() -> Option<fn()> { None }";
+    let main = "black_box(nothing());
     black_box(&NOTES);
     debug::exit(0)";
     let package = Folder::with_package(&source(items, main), "");
