@@ -100,6 +100,9 @@ pub const fn slots_before(sizes: &[u8], classes: usize) -> usize {
 /// [`Behaviour`](crate::engine::Behaviour). The table is a static, so the macro is used once. A first line
 /// `pack Level;` lets behaviours [reach a loaded `Level<'_>`](crate::engine::World::pack).
 ///
+/// Outside `main.rs`, write `pub class` for every class, and make the game's data, the kinds and the
+/// pack's type `pub` too. Otherwise rustc finds a "private type in public interface".
+///
 /// ```
 /// use rustrad::engine::{Behaviour, Object, Objects, World};
 ///
