@@ -19,7 +19,7 @@ const UNOPTIMISED: &[&str] = &[
     "-Cno-prepopulate-passes",
     "-Zmir-opt-level=0",
     "-Zinline-mir=no",
-    // rustc gives some null pointers the type of a function's, even in a `ret`. The linker
+    // rustc gives some null pointers the wrong address space, even in a `ret`. The linker
     // would check that twice, once as it upgrades the debug information, and abort.
     "-Clink-arg=--disable-verify",
     "-Clink-arg=--mllvm=-disable-auto-upgrade-debug-info",
