@@ -81,7 +81,12 @@ fn an_unknown_intrinsic_is_refused_if_its_result_or_its_effect_could_matter() {
 }
 
 #[test]
-fn a_layout_with_padding_is_refused() {
+fn a_layout_may_differ_in_its_native_widths_but_not_in_its_padding() {
+    let older = "e-P1-p:16:8-i8:8-i16:8-i32:8-i64:8-f32:8-f64:8-n8-a:8";
+    lowered(&format!(
+        "target datalayout = \"{older}\"\n{}",
+        PROGRAM.replace("<>", "")
+    ));
     let layout = "e-P1-p:16:8-i8:8-i16:16-i32:8-i64:8-f32:8-f64:8-n8:16-a:8";
     let error = refusal(&format!("target datalayout = \"{layout}\""));
     assert!(error.contains("not for `avr-none`"), "{error}");
