@@ -72,7 +72,7 @@ pub(crate) fn command(
         .arg("--manifest-path")
         .arg(manifest);
     if freshness::needs_checksums(manifest, target_dir, toolchain.sysroot()) {
-        cargo.arg("-Zchecksum-freshness");
+        cargo.arg(freshness::CHECKSUMS);
     }
     for setting in PROFILE {
         cargo
@@ -166,9 +166,17 @@ impl Run<'_> {
     }
 
     fn finish(&self, mut cargo: Command, name: &str) -> Result<Artifacts> {
+        let goes_by_times = !cargo.get_args().any(|it| it == freshness::CHECKSUMS);
+        let unwritable = || Error::io("write in", self.target_dir);
+        if goes_by_times {
+            freshness::notice_older_files(self.target_dir).map_err(unwritable())?;
+        }
         let output = cargo
             .output()
             .map_err(Error::io("run", Path::new(cargo.get_program())))?;
+        if goes_by_times {
+            freshness::record_times(self.target_dir).map_err(unwritable())?;
+        }
         if output.status.success() {
             return Ok(Artifacts::parse(&output.stdout));
         }
