@@ -274,3 +274,17 @@ fn references_are_searched_in_a_program_with_an_option_of_a_function() {
     let package = Folder::with_package(&source("use core::hint::black_box;", main), "");
     package.cpc("run --headless").assert(5, &[]);
 }
+
+/// Here the `None` would have the type of a reference.
+#[test]
+fn functions_are_searched_by_value() {
+    let items = "use core::hint::black_box;
+    fn double(it: u8) -> u8 { it * 2 }
+    fn square(it: u8) -> u8 { it * it }";
+    let main = "let rules: &[fn(u8) -> u8] = black_box(&[double, square]);
+    let find = |least| (0..rules.len()).map(|at| rules[at]).find(|rule| rule(5) > least);
+    assert!(find(black_box(25)).is_none());
+    debug::exit(find(black_box(10)).unwrap()(3))";
+    let package = Folder::with_package(&source(items, main), "");
+    package.cpc("run --headless").assert(9, &[]);
+}

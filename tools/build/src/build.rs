@@ -1,6 +1,6 @@
 //! The builder that says which program to build, and how.
 
-use crate::flags::Purpose;
+use crate::flags::{NO_PHIS, Purpose};
 use crate::{
     Error, ErrorKind, Ir, Optimize, Program, Result,
     cache::Cache,
@@ -19,10 +19,6 @@ const UNOPTIMISED: &[&str] = &[
     "-Cno-prepopulate-passes",
     "-Zmir-opt-level=0",
     "-Zinline-mir=no",
-    // rustc gives some null pointers the wrong address space, even in a `ret`. The linker
-    // would check that twice, once as it upgrades the debug information, and abort.
-    "-Clink-arg=--disable-verify",
-    "-Clink-arg=--mllvm=-disable-auto-upgrade-debug-info",
 ];
 
 /// Builds one binary or example of a cargo package for the CPC.
@@ -129,7 +125,7 @@ impl Build {
         let workspace = Workspace::load(&self.manifest)?;
         let program = self.select(&workspace)?;
         let target_dir = self.resolve_target_dir(&workspace)?;
-        let make = |purpose| {
+        let make = |purpose, flags| {
             let run = cargo::Run {
                 purpose,
                 // The second run would only repeat the first's warnings.
@@ -144,12 +140,12 @@ impl Build {
                 cache: Cache::of(&target_dir)?,
                 listing: self.listing,
                 show_progress: self.show_progress,
-                ..run.program(&program)?
+                ..run.program(&program, flags)?
             })
         };
-        let mut ir = inlining::inline(make(Purpose::Ship)?)?;
+        let mut ir = until_readable(|flags| inlining::inline(make(Purpose::Ship, flags)?))?;
         if self.variables {
-            ir.describe(make(Purpose::Refer));
+            ir.describe(make(Purpose::Refer, &[]));
         }
         Ok(ir)
     }
@@ -181,17 +177,21 @@ impl Build {
             ir.show_progress = self.show_progress;
             Ok(ir)
         };
-        let make = |purpose| {
+        let make = |purpose, flags| {
             let run = cargo::Run {
                 purpose,
                 ..self.run(&target_dir)
             };
-            run.unit_tests(&package)
+            run.unit_tests(&package, flags)
         };
-        let tests = make(Purpose::Ship)?.into_iter().map(finish);
-        let mut tests = tests.collect::<Result<Vec<_>>>()?;
+        let mut tests: Vec<_> = until_readable(|flags| {
+            make(Purpose::Ship, flags)?
+                .into_iter()
+                .map(finish)
+                .collect()
+        })?;
         if self.variables {
-            for (ir, reference) in tests.iter_mut().zip(make(Purpose::Refer)?) {
+            for (ir, reference) in tests.iter_mut().zip(make(Purpose::Refer, &[])?) {
                 ir.describe(Ok(reference));
             }
         }
@@ -207,7 +207,7 @@ impl Build {
             show_progress: false,
             ..self.run(&target_dir)
         };
-        Ok(run.program_with(&program, UNOPTIMISED)?.text)
+        Ok(run.program(&program, UNOPTIMISED)?.text)
     }
 
     /// The folder that cargo works in for this build.
@@ -262,4 +262,12 @@ impl Build {
             .unwrap_or_else(|| workspace.target_directory.join("cpc"));
         std::path::absolute(&folder).map_err(Error::io("find", &folder))
     }
+}
+
+/// Runs `make` with no further flags for rustc and, if LLVM then fails, with [`NO_PHIS`].
+fn until_readable<T>(make: impl Fn(&'static [&'static str]) -> Result<T>) -> Result<T> {
+    make(&[]).or_else(|error| match error.kind() {
+        ErrorKind::Toolchain => make(NO_PHIS),
+        _ => Err(error),
+    })
 }

@@ -97,12 +97,8 @@ pub(crate) struct Run<'a> {
 }
 
 impl Run<'_> {
-    pub(crate) fn program(&self, program: &Selected) -> Result<Ir> {
-        self.program_with(program, &[])
-    }
-
     /// `flags` are further ones for the last crate.
-    pub(crate) fn program_with(&self, program: &Selected, flags: &[&str]) -> Result<Ir> {
+    pub(crate) fn program(&self, program: &Selected, flags: &[&str]) -> Result<Ir> {
         let mut cargo = self.command("rustc", &program.manifest, &program.settings)?;
         cargo.arg(format!("--{}={}", program.kind, program.name));
         let features = program.required_features.iter();
@@ -115,15 +111,14 @@ impl Run<'_> {
         self.finish(cargo, &program.name)?.program(program)
     }
 
-    pub(crate) fn unit_tests(&self, package: &Tested) -> Result<Vec<Ir>> {
+    pub(crate) fn unit_tests(&self, package: &Tested, flags: &[&str]) -> Result<Vec<Ir>> {
         let mut cargo = self.command("test", &package.manifest, &package.settings)?;
         cargo
             .args(["--no-run", "-Zpanic-abort-tests"])
             .args(&package.targets);
-        let flags = format!(
-            "rustflags={:?}",
-            last_flags(&package.manifest, &package.settings)
-        );
+        let mut all = last_flags(&package.manifest, &package.settings);
+        all.extend(flags.iter().map(|&flag| flag.to_owned()));
+        let flags = format!("rustflags={all:?}");
         for setting in [&flags, "overflow-checks=true"] {
             let key = format!("profile.release.package.{}.{setting}", package.name);
             cargo.arg("--config").arg(key);
@@ -197,10 +192,10 @@ fn last_flags(manifest: &Path, settings: &Settings) -> Vec<String> {
     manifest.hash(&mut folder);
     let flags = [
         "--emit=llvm-ir,llvm-bc",
-        // Cargo calls a program fresh only if linking left a file, so lld stops at bitcode.
+        // Cargo calls a program fresh only if linking left a file, so lld makes one without parsing anything.
         "-Clinker-flavor=ld.lld",
-        "-Clink-arg=--lto-emit-llvm",
-        "-Clink-arg=--lto-newpm-passes=no-op-module",
+        "-Zpre-link-arg=--format=binary",
+        "-Clink-arg=-melf_i386",
         // An idle flag, so that a copy of a package is not taken for the original, whose folder
         // is in its line tables.
         &format!("-Clink-arg=--soname={:x}", folder.finish()),

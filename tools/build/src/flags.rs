@@ -38,9 +38,11 @@ const REFERENCE: &[&str] = &[
     "-Cpasses=globalopt",
     // Some of `core`, such as `Iterator::find`, is ill-typed for this target until it is optimised.
     "-Cllvm-args=-disable-auto-upgrade-debug-info",
-    "-Clink-arg=--mllvm=-disable-auto-upgrade-debug-info",
-    "-Clink-arg=--disable-verify",
 ];
+
+/// rustc can give the `None` of an `Option<fn()>` the address space of data, and LLVM cannot read its
+/// own bitcode if that reaches a phi. This pass leaves no phis, and the inliner's passes bring them back.
+pub(crate) const NO_PHIS: &[&str] = &["-Cpasses=function(reg2mem)"];
 
 /// The passes that then make it comparable with the program. They keep every branch and every
 /// store but those to locals, and all that the debug records say.
