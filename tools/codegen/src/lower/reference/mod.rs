@@ -7,6 +7,7 @@
 
 mod arithmetic;
 mod exits;
+mod forks;
 mod homes;
 mod order;
 mod outline;
@@ -21,8 +22,8 @@ use rustc_hash::FxHashSet;
 use super::shape::Shape;
 use crate::llvm::{Item, Result, Signature, Source};
 use homes::Homes;
-use outline::Outline;
 pub use outline::{Form, Node, NodeId, Part};
+use outline::{LoopSet, Outline};
 pub use places::Names;
 pub use stores::Misplaced;
 use values::Values;
@@ -41,6 +42,8 @@ struct Check<'a> {
     premature: FxHashSet<NodeId>,
     /// For each actual step, those of the reference at its place, and how many of its levels agree.
     twins: Vec<(Vec<usize>, usize)>,
+    /// Those of the reference that are still loops.
+    kept_loops: LoopSet,
 }
 
 impl<'a> Comparison<'a> {
@@ -60,11 +63,13 @@ impl<'a> Comparison<'a> {
         let shape = Shape::new(&body, |_| Ok(false))?;
         let reference = Outline::new(names, source, &source.signature(header)?, &shape);
         let values = Values::new(&actual, &reference);
+        let twins = places::twins(&actual, &reference);
         let check = Some(Check {
             homes: Homes::new(&actual, &reference, &values),
             values,
             premature: exits::premature(&actual),
-            twins: places::twins(&actual, &reference),
+            kept_loops: places::kept_loops([&actual, &reference], &twins),
+            twins,
             reference,
         });
         Ok(Self { actual, check })
@@ -84,7 +89,10 @@ impl<'a> Comparison<'a> {
         let twins = twins.iter().take(if is_exact { usize::MAX } else { 1 });
         let wanted = Vec::from_iter(twins.filter(|_| depth < *agreeing).map(|&twin| {
             let parts = check.reference.parts(variable, twin);
-            (parts, check.reference.stage_at(twin, depth))
+            (
+                parts,
+                check.reference.stage_at(twin, depth, check.kept_loops),
+            )
         }));
         parts.retain(|it| {
             !check.premature.contains(&it.node) && exits::is_carried_to(&self.actual, it.node, step)

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::outline::Outline;
+use super::outline::{LoopSet, Outline, loop_bit};
 use crate::llvm::Source;
 use crate::lower::is_standard_library;
 
@@ -125,4 +125,18 @@ pub fn twins(actual: &Outline, reference: &Outline) -> Vec<(Vec<usize>, usize)> 
     };
     let all = actual.steps.iter();
     all.map(|it| nearest(it).unwrap_or_default()).collect()
+}
+
+/// The loops of the reference that hold all the branches of some actual loop.
+pub fn kept_loops(both: [&Outline; 2], twins: &[(Vec<usize>, usize)]) -> LoopSet {
+    let [actual, reference] = both;
+    let round = |&twin: &usize| reference.loops_round(reference.steps[twin].block);
+    let of_exit = |&block: &usize| {
+        let twins = &twins[actual.blocks[block].end - 1].0;
+        let loops = twins.iter().flat_map(round);
+        (!twins.is_empty()).then(|| loops.fold(0, |all, it| all | loop_bit(it)))
+    };
+    let all = actual.loops.loops.iter();
+    let shared = all.filter_map(|it| it.blocks.iter().filter_map(of_exit).reduce(|a, b| a & b));
+    shared.fold(0, |all, it| all | it)
 }

@@ -44,7 +44,10 @@ impl Samples {
                 Form::Made(operator, operands) => {
                     let operands = operands.iter().map(|&it| this.of_node[it]);
                     let operands = operands.collect::<Option<Vec<_>>>();
-                    operands.map(|it| this.made(operator, &it, node.bits))
+                    operands.map(|it| match (*operator, &it[..]) {
+                        ("select", &[test, yes, no]) => this.selected(test, [no, yes], node.bits),
+                        _ => this.made(operator, &it, node.bits),
+                    })
                 }
                 Form::Phi(_) if actual.is_loop_phi(at) => Some(this.input(at, node)),
                 Form::Phi(incoming) => this.merged(actual, node, incoming),
@@ -89,6 +92,17 @@ impl Samples {
             *number = self[self.of_node.get(way).copied()??][trial];
         }
         Some(self.add(phi.bits, |it| sample[it]))
+    }
+
+    /// If its test comes out alike in all trials, some take the other value all the same. Otherwise a
+    /// choice that is seldom made would pass for the usual value.
+    fn selected(&mut self, test: SampleId, values: [SampleId; 2], bits: u32) -> SampleId {
+        let (tests, values) = (self[test], values.map(|it| self[it]));
+        let is_one_sided = tests.iter().all(|&it| it == tests[0]);
+        self.add(bits, |trial| {
+            let is_turned = is_one_sided && trial % 4 == 1;
+            values[usize::from((tests[trial] != 0) != is_turned)][trial]
+        })
     }
 
     /// What is the same in every function.

@@ -3,6 +3,8 @@
 //! Each store of the reference is paired with the actual ones that stand for it. Its target cannot
 //! be believed wherever one function may have made its store and the other is yet to.
 
+use std::ops::Range;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Check;
@@ -29,6 +31,19 @@ struct Store {
     size: Option<u16>,
     root: NodeId,
     offset: Option<u16>,
+}
+
+impl Store {
+    /// Within its root.
+    fn bytes(&self) -> Option<Range<u16>> {
+        Some(self.offset?..self.offset?.saturating_add(self.size?))
+    }
+
+    /// Whether two stores to one root may have a byte in common.
+    fn is_near(&self, other: &Self) -> bool {
+        let both = self.bytes().zip(other.bytes());
+        both.is_none_or(|(a, b)| a.start < b.end && b.start < a.end)
+    }
 }
 
 /// What an actual store is to one of the reference.
@@ -64,6 +79,14 @@ fn global<'a>(outline: &Outline<'a>, store: &Store) -> Option<&'a str> {
         Form::Global(name) => Some(name),
         _ => None,
     }
+}
+
+/// Whether a store is to bytes of a local that no earlier store or call can have filled.
+fn is_first(outline: &Outline, store: &Store, earlier: &[Store]) -> bool {
+    let is_earlier_call = |&at: &usize| at < store.step && outline.steps[at].action == Action::Call;
+    outline.is_local(store.root)
+        && !(earlier.iter()).any(|it| it.root == store.root && it.is_near(store))
+        && !outline.nodes[store.root].users.iter().any(is_earlier_call)
 }
 
 struct Pairing<'p, 'a> {
@@ -111,8 +134,7 @@ pub(super) fn find<'a>(
     let key = |outline: &Outline, it: &Store| outline.steps[it.step].key();
     let originals = FxHashSet::from_iter(theirs.iter().filter_map(|it| key(reference, it)));
     let mut found = Vec::new();
-    let mut written = FxHashSet::default();
-    for wanted in &theirs {
+    for (at, wanted) in theirs.iter().enumerate() {
         let meets = |it: &&Store| pairing.may_meet(wanted, it);
         let is_twin =
             |it: &&Store| key(actual, it).is_some() && key(actual, it) == key(reference, wanted);
@@ -143,10 +165,10 @@ pub(super) fn find<'a>(
             found.push(pairing.moved(wanted, store, kinship));
         }
         // A local's first value may be built in place, by whatever made it.
-        let is_first =
-            written.insert((wanted.root, wanted.offset)) && reference.is_local(wanted.root);
-        if made.is_empty() && !is_first {
-            found.extend(pairing.dropped(wanted));
+        if let Some(rest) = pairing.unmade(wanted, &made, has_twin)
+            && !is_first(reference, wanted, &theirs[..at])
+        {
+            found.extend(pairing.dropped(&rest));
         }
     }
     found.retain(|it| !it.steps.is_empty());
@@ -160,23 +182,54 @@ impl<'a> Pairing<'_, 'a> {
         (self.flushes.each_ref()).map(|it| if is_exposed { &it[..] } else { &[] })
     }
 
-    fn may_meet(&self, wanted: &Store, made: &Store) -> bool {
-        // LLVM numbers the parts of a static that it splits.
+    /// LLVM numbers the parts of a static that it splits.
+    fn is_split(&self, wanted: &Store, made: &Store) -> bool {
         let names = global(self.reference, wanted).zip(global(self.actual, made));
         let rest = names.and_then(|(whole, part)| part.strip_prefix(whole));
-        if rest.is_some_and(|it| it.starts_with('.')) {
-            return true;
-        }
-        let bytes = |it: &Store| Some((it.offset?, it.offset?.saturating_add(it.size?)));
-        let both = bytes(wanted).zip(bytes(made));
-        let is_near = both.is_none_or(|(a, b)| a.0 < b.1 && b.0 < a.1);
+        rest.is_some_and(|it| it.starts_with('.'))
+    }
+
+    fn shares_root(&self, wanted: &Store, made: &Store) -> bool {
         match self.reference.is_local(wanted.root) {
-            true => self.locals.get(&wanted.root) == Some(&made.root) && is_near,
-            false => {
-                self.values.can_be(wanted.address, made.address)
-                    || self.values.can_be(wanted.root, made.root) && is_near
-            }
+            true => self.locals.get(&wanted.root) == Some(&made.root),
+            false => self.values.can_be(wanted.root, made.root),
         }
+    }
+
+    fn may_meet(&self, wanted: &Store, made: &Store) -> bool {
+        self.is_split(wanted, made)
+            || self.shares_root(wanted, made) && wanted.is_near(made)
+            || !self.reference.is_local(wanted.root)
+                && self.values.can_be(wanted.address, made.address)
+    }
+
+    /// The part of a store that the actual ones leave out. One at an index may meet it, but only a
+    /// twin is taken to make it.
+    fn unmade(&self, wanted: &Store, made: &[&Store], are_twins: bool) -> Option<Store> {
+        let Some(bytes) = wanted.bytes().filter(|_| !made.is_empty()) else {
+            let is_in_object =
+                self.reference.is_local(wanted.root) || global(self.reference, wanted).is_some();
+            let makes_it = |it: &&Store| {
+                are_twins
+                    || !is_in_object
+                    || it.size != wanted.size
+                    || self.values.can_be(wanted.address, it.address)
+            };
+            return (!made.iter().any(makes_it)).then_some(*wanted);
+        };
+        let reach = |it: &&Store| match it.bytes() {
+            Some(own) if self.shares_root(wanted, it) => own,
+            _ if are_twins || it.offset.is_some() || !self.shares_root(wanted, it) => bytes.clone(),
+            _ => 0..0,
+        };
+        let reaches = Vec::from_iter(made.iter().map(reach));
+        let mut rest = bytes.filter(|byte| !reaches.iter().any(|it| it.contains(byte)));
+        let first = rest.next()?;
+        Some(Store {
+            offset: Some(first),
+            size: Some(rest.next_back().unwrap_or(first) - first + 1),
+            ..*wanted
+        })
     }
 
     fn moved(&self, wanted: &Store, made: &Store, kinship: Kinship) -> Misplaced<'a> {

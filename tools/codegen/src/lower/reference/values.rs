@@ -8,6 +8,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::arithmetic::noise;
+use super::forks::{self, LostFork};
 use super::outline::{Action, Form, LoopSet, NodeId, Outline, Part, Stage, loop_bit};
 use super::places::Key;
 use super::samples::{SampleId, Samples, TRIALS};
@@ -38,14 +39,27 @@ struct When {
     between: LoopSet,
     /// Only before the first round of these.
     before: LoopSet,
+    /// It has been round these.
+    later: LoopSet,
 }
 
 impl When {
+    /// For what enters a loop, or comes round it.
+    fn of_way(round: LoopSet, is_later: bool) -> Self {
+        let (before, later) = if is_later { (0, round) } else { (round, 0) };
+        Self {
+            between: round,
+            before,
+            later,
+        }
+    }
+
     /// For what is computed from both.
     fn and(self, other: Self) -> Self {
         Self {
             between: self.between | other.between,
             before: self.before | other.before,
+            later: self.later | other.later,
         }
     }
 
@@ -54,11 +68,13 @@ impl When {
         Self {
             between: self.between | other.between,
             before: self.before & other.before,
+            later: self.later | other.later,
         }
     }
 
     fn rank(self) -> u32 {
-        self.between.count_ones() + self.before.count_ones()
+        let limits = self.between.count_ones() + self.before.count_ones();
+        limits * LoopSet::BITS + self.later.count_ones()
     }
 }
 
@@ -66,6 +82,8 @@ pub struct Values {
     samples: Samples,
     /// For each node of the reference.
     candidates: Vec<Vec<Candidate>>,
+    /// Those whose test can come out either way.
+    lost_forks: FxHashMap<NodeId, LostFork>,
     answers: FxHashMap<(Part, Part, Stage), bool>,
 }
 
@@ -90,7 +108,8 @@ struct Search<'s, 'a> {
 impl Values {
     pub fn new(actual: &Outline, reference: &Outline) -> Self {
         let mut search = Search::new(actual, reference);
-        let wanted = search.wanted();
+        let mut lost_forks = forks::lost(actual, reference);
+        let wanted = search.wanted(lost_forks.values().map(|it| it.test));
         for start in 0..=MOST_STARTS {
             if start == MOST_STARTS {
                 search.loop_phis.clear();
@@ -103,7 +122,13 @@ impl Values {
             }
             search.mistakes.extend(mistakes);
         }
+        let is_constant = |it: &Candidate| {
+            let sample = &search.samples[it.sample];
+            sample.iter().all(|&it| it == sample[0])
+        };
+        lost_forks.retain(|_, it| !search.candidates[it.test].iter().any(is_constant));
         Self {
+            lost_forks,
             samples: search.samples,
             candidates: search.candidates,
             answers: FxHashMap::default(),
@@ -147,10 +172,21 @@ impl Values {
         };
         let candidates = self.candidates[other.node].iter();
         let candidates = candidates.filter(|it| it.when.between & stage.within == 0);
-        let when = as_merge(candidates, |it, trial| {
+        let is_equal = |it, trial: usize| {
             cut(other, self.samples[it][trial]) == cut(part, self.samples[sample][trial])
-        });
-        when.is_some_and(|it| it.before & !stage.testing == 0)
+        };
+        // With no branch to tell the ways apart, the value of only some of them cannot be right.
+        let ways = self
+            .lost_forks
+            .get(&other.node)
+            .map_or(&[][..], |it| &it.ways);
+        let is_way = |&way: &NodeId| as_merge(self.candidates[way].iter(), is_equal).is_some();
+        if ways.iter().any(is_way) && !ways.iter().all(is_way) {
+            return false;
+        }
+        let when = as_merge(candidates, is_equal);
+        // In an unrolled loop, nothing ties a later round's value to those of the other variables.
+        when.is_some_and(|it| it.before & !stage.testing == 0 && it.later & stage.unrolled == 0)
     }
 
     /// Whether a node of the reference can be an actual one.
@@ -208,8 +244,8 @@ impl<'s, 'a> Search<'s, 'a> {
         }
     }
 
-    /// The nodes that variables and stores' addresses depend on, in order, with their inputs.
-    fn wanted(&self) -> Vec<(NodeId, Vec<NodeId>)> {
+    /// The nodes that variables, stores' addresses and `tests` depend on, in order, with their inputs.
+    fn wanted(&self, tests: impl Iterator<Item = NodeId>) -> Vec<(NodeId, Vec<NodeId>)> {
         let records = self.reference.records.values().flatten();
         let addresses = self
             .reference
@@ -219,7 +255,7 @@ impl<'s, 'a> Search<'s, 'a> {
                 Action::Store { address, .. } => Some(address),
                 _ => None,
             });
-        let mut work = Vec::from_iter(records.map(|it| it.1.node).chain(addresses));
+        let mut work = Vec::from_iter(records.map(|it| it.1.node).chain(addresses).chain(tests));
         let mut inputs = vec![None; self.reference.nodes.len()];
         while let Some(id) = work.pop() {
             if inputs[id].is_none() {
@@ -308,15 +344,7 @@ impl<'s, 'a> Search<'s, 'a> {
                 let round = if reference.is_loop_phi(id) { round } else { 0 };
                 let passed = |&(from, value): &(usize, NodeId)| {
                     let is_later = from >= step.block;
-                    let before = if is_later { 0 } else { round };
-                    self.passed(
-                        value,
-                        When {
-                            between: round,
-                            before,
-                        },
-                        is_later,
-                    )
+                    self.passed(value, When::of_way(round, is_later), is_later)
                 };
                 interleaved(ways.iter().map(passed).collect())
             }
@@ -336,8 +364,8 @@ impl<'s, 'a> Search<'s, 'a> {
                 for &(at, value) in self.stored.get(&id).into_iter().flatten().rev() {
                     let is_later = at > node.step;
                     if !is_later || round != 0 {
-                        let between = if is_later { round } else { 0 };
-                        found.extend(self.passed(value, When { between, before: 0 }, true));
+                        let when = When::of_way(if is_later { round } else { 0 }, is_later);
+                        found.extend(self.passed(value, when, true));
                     }
                 }
                 found
@@ -430,7 +458,9 @@ impl<'s, 'a> Search<'s, 'a> {
                 && !self.mistakes.contains(&(id, phi));
             is_new.then_some(())?;
             let mut when = self.ways_in(phi, false, found)?;
-            (when.between, when.before) = (when.between & !round, when.before & !round);
+            for loops in [&mut when.between, &mut when.before, &mut when.later] {
+                *loops &= !round;
+            }
             Some((phi, Candidate { sample, when }))
         });
         let Some((phi, candidate)) = new else {

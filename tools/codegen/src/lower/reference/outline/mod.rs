@@ -27,6 +27,8 @@ pub type LoopSet = u64;
 pub struct Stage {
     pub within: LoopSet,
     pub testing: LoopSet,
+    /// Those of `testing` that the actual function no longer has.
+    pub unrolled: LoopSet,
 }
 
 pub struct Outline<'a> {
@@ -171,13 +173,15 @@ impl<'a> Outline<'a> {
         loops.fold(0, |all, id| all | loop_bit(id))
     }
 
-    /// The same, with the loops on whose first lines it is.
-    pub fn stage_at(&self, step: usize, depth: usize) -> Stage {
+    /// The same, with the loops on whose first lines it is. The actual function still has those of `kept`.
+    pub fn stage_at(&self, step: usize, depth: usize, kept: LoopSet) -> Stage {
         let within = self.rounds_at(step, depth);
         let all = self.loops_round(self.steps[step].block).map(loop_bit);
+        let testing = all.fold(0, |all, it| all | it) & !within;
         Stage {
             within,
-            testing: all.fold(0, |all, it| all | it) & !within,
+            testing,
+            unrolled: testing & !kept,
         }
     }
 
