@@ -11,6 +11,7 @@ use rustrad_z80::isa::{Byte, Instruction, Pair, Plain, Reg};
 
 use crate::DebugInfo;
 use crate::machine::{Memory, State};
+use crate::unwind::is_plumbing;
 
 const INTERRUPT: &str = "__interrupt";
 /// The most instructions that are tried.
@@ -25,29 +26,40 @@ pub enum Ending {
     Resumes(State),
 }
 
+/// What the ways out so far would have written, by address. `None` is a byte that is not known.
+pub type Stores = HashMap<u16, Option<u8>>;
+
 #[derive(Clone)]
 struct Walker<'a> {
     memory: Memory<'a>,
     state: State,
-    stored: HashMap<u16, Option<u8>>,
+    stored: Stores,
     /// The calls that it has gone into.
     entered: usize,
 }
 
-/// `address` is in the function that `state` is of.
-pub fn run_on(info: &DebugInfo, memory: Memory, state: State, address: Address) -> Option<Ending> {
+/// `address` is in the function that `state` is of. Its stores join those of the inner calls: an
+/// interrupt's stub puts back the note of the map, which the stub that it broke into may be about to read.
+pub fn run_on(
+    info: &DebugInfo,
+    memory: Memory,
+    state: State,
+    address: Address,
+    stores: &mut Stores,
+) -> Option<Ending> {
     let function = info.image.function_at(address);
-    let (mut seen, stored) = (HashSet::new(), HashMap::new());
+    let mut seen = HashSet::new();
     let mut ways = vec![Walker {
         memory,
         state,
-        stored,
+        stored: stores.clone(),
         entered: 0,
     }];
     while let Some(mut walker) = ways.pop().filter(|_| seen.len() < LONGEST) {
         let here = memory.resolve(walker.state.map, walker.state.pc);
         let holder = info.image.function_at(here);
         if info.row(here).is_some() {
+            stores.clone_from(&walker.stored);
             if holder == function {
                 return Some(Ending::Rejoins(walker.state));
             }
@@ -68,7 +80,10 @@ pub fn run_on(info: &DebugInfo, memory: Memory, state: State, address: Address) 
             .fetch()
             .and_then(|it| walker.flow(it, in_interrupt, &mut ways))
         {
-            Some(Some(ending)) => return Some(ending),
+            Some(Some(ending)) => {
+                *stores = walker.stored;
+                return Some(ending);
+            }
             Some(None) => ways.push(walker),
             None => {}
         }
@@ -199,6 +214,13 @@ impl Walker<'_> {
             // The interrupt's handler keeps every register.
             Call(..) | Rst(_) if in_interrupt => {}
             Call(..) | Rst(_) => self.state.registers = [None; REGISTERS],
+            // A stub that selects who knows which map would return into who knows what.
+            Out(_)
+                if word(self.get(Pair::Bc)).is_none()
+                    && is_plumbing(self.memory.function(self.state.map, self.state.pc)) =>
+            {
+                return None;
+            }
             _ => self.execute(instruction),
         }
         Some(None)

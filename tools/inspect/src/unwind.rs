@@ -5,7 +5,7 @@ use rustrad_z80::debug::{REGISTERS, Saved};
 use rustrad_z80::isa::{Instruction, Reg};
 
 use crate::DebugInfo;
-use crate::assembly::{self, Ending};
+use crate::assembly::{self, Ending, Stores};
 use crate::machine::{Memory, State};
 use crate::read::{Row, holder};
 
@@ -42,7 +42,7 @@ pub(crate) struct Activation {
 }
 
 /// Code that the compiler puts between a function and its callee, or that several share.
-fn is_plumbing(function: &str) -> bool {
+pub(crate) fn is_plumbing(function: &str) -> bool {
     let starts = ["__repeat", "crossing to ", "__select_", "__call_"];
     starts.iter().any(|it| function.starts_with(it))
 }
@@ -56,11 +56,11 @@ impl DebugInfo {
 pub(crate) fn activations(info: &DebugInfo, memory: Memory) -> Vec<Activation> {
     let bottom = info.image.symbol("__main_stack_top").map(|it| it.address);
     let (mut state, mut is_waiting, mut is_interrupted) = (State::of(memory.machine), false, false);
-    let mut all = Vec::new();
+    let (mut all, mut stores) = (Vec::new(), Stores::new());
     for _ in 0..DEEPEST {
         let address = memory.resolve(state.map, state.pc.wrapping_sub(is_waiting.into()));
         let function = memory.function(state.map, address.cpu);
-        let (stack, ending) = leave(info, memory, state, address);
+        let (stack, ending) = leave(info, memory, state, address, &mut stores);
         if !is_plumbing(function) {
             all.push(Activation {
                 state,
@@ -96,6 +96,7 @@ fn leave(
     memory: Memory,
     state: State,
     address: Address,
+    stores: &mut Stores,
 ) -> (Option<u16>, Option<Ending>) {
     let by_row = |state: State, row: &Row| {
         let stack = state.sp?.wrapping_add(row.depth);
@@ -133,7 +134,7 @@ fn leave(
             )
         }
         (_, Some(_)) => None,
-        (None, None) => match assembly::run_on(info, memory, state, address) {
+        (None, None) => match assembly::run_on(info, memory, state, address, stores) {
             Some(Ending::Rejoins(later)) => info
                 .row(memory.resolve(later.map, later.pc))
                 .and_then(|row| by_row(later, row)),

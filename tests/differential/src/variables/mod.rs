@@ -11,7 +11,7 @@ use rustrad_debugger::Seen;
 use rustrad_harness::Cpc;
 use rustrad_inspect::{DebugInfo, Stop, Variable, View};
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::fmt;
+use std::{fmt, mem::take};
 use trace::{Held, MOST_VISITS, Visit, agrees};
 
 /// The most instructions that are run of one program.
@@ -161,13 +161,19 @@ impl<'a> Run<'a> {
             .visits
             .get(MOST_VISITS - 1)
             .map_or(usize::MAX, |it| it.output);
-        let mut last = None;
+        let (mut last, mut is_crossing) = (None, false);
         for step in 0..MOST_STEPS {
             if cpc.output().len() >= cut_short || cpc.exit_code().is_some() {
                 break;
             }
             let (halted, address) = (Seen(&cpc), cpc.resolve(cpc.pc()));
-            if step % UNWOUND_EVERY == 0 {
+            // The stack is hardest to follow where the interrupt has crossed in the middle of a crossing.
+            let function = |at| info.image().function_at(at).map_or("", |it| &it.name);
+            let top = [0, 1].map(|it| cpc.peek(cpc.sp().wrapping_add(it)));
+            is_crossing |=
+                function(u16::from_le_bytes(top).into()).starts_with("crossing to cases::case");
+            let is_crossing_twice = function(address) == "cases::beat" && take(&mut is_crossing);
+            if is_crossing_twice || step % UNWOUND_EVERY == 0 {
                 self.compare_stacks(&cpc, info);
             }
             // An interrupt comes back to the instruction that it came before.
@@ -235,7 +241,7 @@ impl<'a> Run<'a> {
         let is_within = stop.source.function.contains("{closure");
         // LLVM may move a call that changes nothing.
         let is_pure = self.is_pure(line);
-        let mut visits = (self.reached.get(&line).copied().unwrap_or(0)..self.visits.len())
+        let visits = (self.reached.get(&line).copied().unwrap_or(0)..self.visits.len())
             .filter(|&at| self.visits[at].line == line)
             .filter(|&at| {
                 let end = self.visits.get(self.end_of(at));
@@ -243,17 +249,23 @@ impl<'a> Run<'a> {
                 is_pure || (self.visits[at].output..=end).contains(&output)
             });
         let nearest = visits.clone().next();
-        let Some(at) = visits.find(|&at| self.differences(&frames, at).is_empty()) else {
+        let Some(at) = visits
+            .clone()
+            .find(|&at| self.differences(&frames, at, false).is_empty())
+        else {
             let fault = nearest.map_or(
                 format!("the host was not at {} after {output} bytes", stop.address),
-                |at| self.differences(&frames, at).join("; "),
+                |at| self.differences(&frames, at, false).join("; "),
             );
             // A loop within a line, or within `core`, may be stopped in again, part of the way through.
             let text = self.lines[line as usize - 1];
             let has_loop = first > 0
                 || !text.ends_with('{')
                     && probes::words(text).any(|it| it == "for" || it == "while");
-            if !(is_within || has_loop && self.latest == Some(line)) {
+            let is_midway = has_loop
+                && self.latest == Some(line)
+                && (visits.clone()).any(|at| self.differences(&frames, at, true).is_empty());
+            if !(is_within || is_midway) {
                 self.faults.entry(line).or_insert(fault);
             }
             return;
@@ -334,7 +346,8 @@ impl<'a> Run<'a> {
     }
 
     /// A line's first instructions may be gone or shared, so a variable that it changes may be so already.
-    fn differences(&self, frames: &[Vec<Shown>], at: usize) -> Vec<String> {
+    /// Midway through a loop, one that the line changes may be anything.
+    fn differences(&self, frames: &[Vec<Shown>], at: usize, is_midway: bool) -> Vec<String> {
         let (visit, next) = (&self.visits[at], self.visits.get(self.end_of(at)));
         let mut differences = Vec::new();
         for held in visit.variables.iter().filter(|it| is_comparable(it)) {
@@ -346,9 +359,13 @@ impl<'a> Run<'a> {
             let is_it = |line, name: &str| (line, name) == (held.line, &held.name);
             let later =
                 next.and_then(|it| it.variables.iter().rfind(|it| is_it(it.line, &it.name)));
+            let is_named =
+                || probes::words(self.lines[visit.line as usize - 1]).any(|it| it == held.name);
+            let may_change = later.map_or_else(is_named, |it| it.text != held.text);
             if let Some(shown) = frames.iter().flatten().find(|it| is_it(it.line, &it.name))
                 && !shown.is(&held.text)
                 && !later.is_some_and(|it| shown.is(&it.text))
+                && !(is_midway && may_change)
             {
                 let state = if held.is_in_use {
                     "in use"

@@ -33,12 +33,13 @@ fn variables_are_the_hosts_and_most_are_shown() -> Result<()> {
     Ok(())
 }
 
-/// LLVM's own account of each of these programs is wrong somewhere.
+/// LLVM's own account of each of these programs is wrong somewhere, or its stack is hard to follow.
 #[test]
 fn what_llvm_has_moved_or_changed_is_not_shown() -> Result<()> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("misleading");
     let paths = fs::read_dir(folder)?.map(|it| Ok(it?.path()));
-    let paths = paths.collect::<Result<Vec<_>>>()?;
+    let mut paths = paths.collect::<Result<Vec<_>>>()?;
+    paths.sort();
     let sources = paths.iter().map(fs::read_to_string);
     let watched = workshop()?.watch(&sources.collect::<Result<Vec<_>, _>>()?)?;
     let (cases, mut findings) = (Vec::from_iter(0..paths.len()), Findings::default());
@@ -48,6 +49,20 @@ fn what_llvm_has_moved_or_changed_is_not_shown() -> Result<()> {
     assert_eq!(findings.faults, [], "{paths:?}: {findings}");
     let [statics, shown] = findings.statics;
     assert!(findings.share() >= 0.6 && shown * 2 > statics, "{findings}");
+
+    // Each pair is scattered over the banks in its own way.
+    let crosser = paths
+        .iter()
+        .position(|it| it.ends_with("crossing_twice.rs"));
+    let (crosser, mut findings) = (
+        crosser.context("a program is missing")?,
+        Findings::default(),
+    );
+    for other in (0..paths.len()).filter(|&it| it != crosser).take(4) {
+        watched.check(&[crosser, other], Setting::Banks, &mut findings)?;
+    }
+    assert_eq!(findings.faults, [], "{findings}");
+    assert_eq!(findings.stacks[1], findings.stacks[0]);
     Ok(())
 }
 
