@@ -65,7 +65,8 @@ pub fn kinds(input: TokenStream, files: &mut Files) -> Result<TokenStream> {
     let (names, declarations): (Vec<Ident>, Vec<TokenStream>) = declared.collect::<Result<_>>()?;
     let spawn = quote! {
         impl<__G: ::rustrad::engine::Layout> ::rustrad::assets::Spawn<__G> for Kind
-        where #(#names: ::rustrad::engine::Behaviour<Game = __G> + ::rustrad::assets::Update),*
+        // Without the `for`, rustc would report each missing `Update` a second time.
+        where #(#names: ::rustrad::engine::Behaviour<Game = __G>, for<'__any> #names: ::rustrad::assets::Update),*
         {
             fn is_resident(self) -> bool {
                 match self {
