@@ -18,9 +18,9 @@ use crate::packed::Packed;
 use crate::rt::In;
 use crate::rt::interrupt::{STATE, State};
 use crate::z80_asm;
-use raster::STANDARD_SYNC;
 pub use raster::tick;
 pub(crate) use raster::tick_for_panels;
+use raster::{STANDARD_ROWS, STANDARD_SYNC};
 
 /// The bank that every program has for a screen, and the one that `screens = 2` adds.
 pub const FIRST_BANK: u16 = 0xC000;
@@ -129,12 +129,14 @@ impl<F: Format> Display<F> {
         raster::write(Register::HorizontalDisplayed, characters);
         // A type 2 CRTC loses VSYNC if HSYNC, which lasts 14, reaches the end of the line.
         raster::write(Register::HorizontalSync, (26 + characters / 2).min(49));
-        raster::write(Register::VerticalDisplayed, rows);
-        raster::set_sync(if self.has_panel() {
-            STANDARD_SYNC
-        } else {
-            (rows + 36) / 2
-        });
+        // A picture never ends if R6 is lowered past the beam, and a split cannot begin in such a frame.
+        // So the split sets it, in the flyback.
+        let (shown_rows, sync) = match self.has_panel() {
+            true => (STANDARD_ROWS, STANDARD_SYNC),
+            false => (rows, (rows + 36) / 2),
+        };
+        raster::write(Register::VerticalDisplayed, shown_rows);
+        raster::set_sync(sync);
         raster::show(crtc::start_for(shown), 0, false);
         if self.has_panel() {
             raster::split(crtc::start_for(shown), rows, self.panel_rows);

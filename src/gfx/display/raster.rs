@@ -26,6 +26,7 @@ use crate::{frame, z80_asm};
 
 /// R4 and R7 of the standard frame, from which a split starts.
 const STANDARD_LAST_ROW: u8 = 38;
+pub const STANDARD_ROWS: u8 = 25;
 pub const STANDARD_SYNC: u8 = 30;
 /// The rows of both frames, without the 16 extra lines; and those before VSYNC.
 const ROWS: u8 = 37;
