@@ -132,12 +132,12 @@ fn one_output_that_cannot_be_written_stops_them_all() {
 /// The picture would then have no end, and the split would begin inside it.
 #[test]
 fn a_view_with_a_panel_never_moves_the_pictures_end_above_the_beam() {
-    let main = "interrupt::start(|_| gfx::tick());
+    let main = "interrupt::start(|band| gfx::tick(band));
     for delay in 0..16u16 {
         drop(gfx::Screen::<gfx::Mode0>::single());
         frame::wait();
         (0..delay * 100).for_each(|it| _ = core::hint::black_box(it));
-        let _view = gfx::Screen::<gfx::Mode0>::with_panel(12, 1);
+        let _view = gfx::Screen::<gfx::Mode0>::with_panel(16, 1);
         debug::mark(1);
         (0..3u8).for_each(|_| frame::wait());
     }
@@ -149,7 +149,7 @@ fn a_view_with_a_panel_never_moves_the_pictures_end_above_the_beam() {
     let mut in_danger = 0;
     for _ in 0..16 {
         cpc.run_until_mark(1).unwrap();
-        if (12 * 8 + 16..200).contains(&cpc.beam_line()) {
+        if (16 * 8..200).contains(&cpc.beam_line()) {
             in_danger += 1;
             assert!(u16::from(cpc.crtc_registers()[6]) * 8 > cpc.beam_line());
         }
