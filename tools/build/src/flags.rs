@@ -40,10 +40,6 @@ const REFERENCE: &[&str] = &[
     "-Cllvm-args=-disable-auto-upgrade-debug-info",
 ];
 
-/// rustc can give the `None` of an `Option<fn()>` the address space of data, and LLVM cannot read its
-/// own bitcode if that reaches a phi. This pass leaves no phis, and the inliner's passes bring them back.
-pub(crate) const NO_PHIS: &[&str] = &["-Cpasses=function(reg2mem)"];
-
 /// The passes that then make it comparable with the program. They keep every branch and every
 /// store but those to locals, and all that the debug records say.
 pub(crate) const REFERENCE_PASSES: &str =
@@ -56,6 +52,10 @@ pub(crate) const REFERENCE_LLVM: &[&str] = &[
     "-inlinehint-threshold=1000",
     "-inline-cold-callsite-threshold=1000",
 ];
+
+/// rustc can give the `None` of an `Option<fn()>` the address space of data, and LLVM cannot read its
+/// own bitcode if that reaches a phi. This pass leaves no phis, and the inliner's passes bring them back.
+pub(crate) const NO_PHIS: &[&str] = &["-Cpasses=function(reg2mem)"];
 
 const REQUIRED: &[&str] = &[
     "--cfg=cpc",
