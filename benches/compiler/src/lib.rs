@@ -1,4 +1,4 @@
-//! The few lines that make a program of a kernel. `docs/benchmarks.md` has the method.
+//! The few lines that make a program of a kernel. `docs/internals/benchmarks.md` has the method.
 
 #![no_std]
 

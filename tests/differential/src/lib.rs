@@ -1,7 +1,7 @@
 //! Differential testing: random Rust programs must do on the Z80 what they do on the host.
 //!
 //! [`generate`] makes a program, a [`Workshop`] builds many into a [`Batch`], and [`shrink`] cuts
-//! down one that fails. `docs/differential.md` is the manual.
+//! down one that fails. `docs/internals/differential.md` is the manual.
 
 #![forbid(unsafe_code)]
 

@@ -1,7 +1,7 @@
 //! Runs the standard library's own tests on the Z80, from the toolchain's `rust-src`.
 //!
 //! The host's rustc lists the tests, and each must pass or be named in `exclusions.txt`.
-//! `docs/standard-library.md` is the manual.
+//! `docs/internals/standard-library.md` is the manual.
 
 #![forbid(unsafe_code)]
 

@@ -24,7 +24,7 @@ pub fn watch_level(cpc: &mut Cpc, mut look: impl FnMut(&Cpc)) -> Result<()> {
         assert_eq!(
             (cpc.count_marks(Hurt), cpc.late_frames()),
             (0, 0),
-            "hurts and late frames at frame {}; docs/belfry.md says how to find a new replay",
+            "hurts and late frames at frame {}; README.md says how to find a new replay",
             cpc.frames()
         );
         assert!(cpc.frames() < 60_000, "she has lost her way");

@@ -47,7 +47,7 @@ fn count_full_frames(start: &Cpc) -> Result<usize> {
     Ok(full_frames)
 }
 
-/// The whims of the one flight that docs/shrapnel.md vouches for. Some others have a late frame.
+/// The whims of the one flight that the README vouches for. Some others have a late frame.
 struct Whims(u32);
 
 impl Whims {
