@@ -1,7 +1,7 @@
 //! Brings an artist's files into a program at build time.
 //!
 //! Paths start from the folder of the package's `Cargo.toml`, and the package is rebuilt when a file
-//! changes. Pictures are PNG or Aseprite files. `docs/assets.md` has the rules and the limits.
+//! changes. Pictures are PNG or Aseprite files. `docs/asset-rules.md` has the rules and the limits.
 //!
 //! ```
 //! use rustrad::assets::{include_frames, include_palette};

@@ -55,7 +55,7 @@ pub fn mean_over_a_row(time: impl FnMut(usize) -> u64) -> f64 {
 
 /// The longest wait of an interrupt, from the row of the manual's table that starts with these words.
 pub fn stated_latency(kernel: &str) -> u64 {
-    let manual = std::fs::read_to_string("docs/graphics.md").unwrap();
+    let manual = std::fs::read_to_string("docs/graphics-speed.md").unwrap();
     let start = format!("| {kernel}");
     let (_, section) = manual.split_once("\n## Interrupts\n").unwrap();
     let row = section

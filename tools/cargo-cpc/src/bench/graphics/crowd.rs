@@ -33,7 +33,7 @@ const ERASE_NOPS: [u64; 3] = [557, 708 + 694, 708 + 694];
 
 /// CPCtelera cannot scroll by lines. Its tile map takes this long for one row of cells, of 8 lines.
 const LINE_NOPS: u64 = 95_368 / 25 * 64 / 80;
-/// The platformer's worst pass with CPCtelera and SDCC, as `docs/graphics-speed.md` calculates it.
+/// The platformer's worst pass with CPCtelera and SDCC, as `docs/internals/graphics.md` calculates it.
 const PLATFORMER_NOPS: u64 = 49_100;
 /// The frames of its script in which the hero runs.
 const PLATFORMER_FRAMES: std::ops::Range<u64> = 100..660;
