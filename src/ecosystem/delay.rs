@@ -5,6 +5,8 @@ use embedded_hal::delay::DelayNs;
 use crate::z80_asm;
 
 /// Waits by counting NOPs, each a microsecond. It is never short; interrupts add their own time.
+/// `delay_us` is within 80 µs of the time asked for, `delay_ms` within 800 µs, and `delay_ns` within
+/// 300 µs and 1%.
 ///
 /// ```no_run
 /// use embedded_hal::delay::DelayNs;

@@ -14,6 +14,7 @@ use crate::gfx::{Canvas, Format};
 /// A pen, as a colour of `embedded-graphics`. Bits that the screen's mode lacks are ignored.
 ///
 /// `Canvas` has a `clear` of its own, which takes the pen's number.
+/// A widget made for `BinaryColor` draws through `canvas.color_converted()`, in pens 0 and 1.
 ///
 /// ```no_run
 /// use embedded_graphics_core::prelude::*;

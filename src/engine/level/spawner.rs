@@ -138,6 +138,9 @@ impl<'a, K> Spawner<K, &'a [Placement<K>]> {
     /// pixels from the view, and starts afresh when the view comes back. One that the game deletes or
     /// replaces is gone for good, which `roster` remembers.
     ///
+    /// It never removes an object that is `Dying`, or one that the game spawned itself. A call looks at
+    /// a share of the level's objects that grows with the view's speed, and at all of them after a leap.
+    ///
     /// # Panics
     /// If the level has more than `N` objects.
     pub fn follow<G: Layout, const N: usize>(

@@ -95,6 +95,10 @@ impl Flags {
 /// A game object: its record, with the seven spare bytes as `S`.
 ///
 /// A plain `Object` is one of any kind, with its state out of reach.
+///
+/// For assembly, the record's 16 bytes are `x` at 0, `y` at 2, `frame` at 4, the flags at 6, `state` at 7
+/// and the address of its kind's update at 14. The flags start at bit 0 in the order of [`Flag`], and
+/// bit 7 marks a slot in use.
 #[derive(Debug)]
 #[repr(C)]
 pub struct Object<S = ()> {

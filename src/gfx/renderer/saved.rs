@@ -17,6 +17,9 @@ use crate::z80_asm;
 ///
 /// Each of the renderer's `N` places has room for a sprite of `BYTES` bytes. A larger one takes
 /// several places, and one that is wholly off the canvas takes none.
+///
+/// A place takes `BYTES + 16` bytes in each buffer. Give the sprites' type the same `BYTES`. Outside a
+/// renderer use a plain `Sprite<F>`, since a canvas draws this type as slowly as a clipped sprite.
 #[derive(Clone, Copy, Debug)]
 pub struct Saved<const BYTES: usize = 64>;
 

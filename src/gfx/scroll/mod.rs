@@ -314,6 +314,7 @@ fn cells_under(origin: u16, start: i16, length: i16, shift: u8) -> Option<Run> {
 impl<F: Format, const W: usize> Scroller<'_, F, W> {
     /// Puts the map back where a rectangle of the playfield was drawn over, by a dialogue box say.
     /// Each buffer draws the cells that it touches in its next pass.
+    /// More than 8 changes in two passes are merged into one larger rectangle.
     pub fn repaint(&mut self, x: i16, y: i16, width: i16, height: i16) {
         self.repaint_cells::<W>(x, y, width, height);
     }

@@ -27,6 +27,7 @@ pub struct Overlap {
 impl<F: Format, E: Erase> Sprite<F, E, In<'_>> {
     /// Where this sprite, drawn at `(x, y)`, and another would first cover the same pixel. It does
     /// not look at the screen. A sprite without a mask covers its whole rectangle.
+    /// Each x is rounded as `draw` rounds it, so after `draw_fine` test the shifted sprite that was drawn.
     pub fn overlap<O: Erase>(
         &self,
         (x, y): (i16, i16),

@@ -75,6 +75,7 @@ impl<F: Format, const W: usize, const H: usize> Tiles<F, W, H> {
 impl<F: Format> Canvas<'_, F> {
     /// Draws one tile on the grid of its own size, which starts at the character row that holds
     /// the canvas's first line.
+    /// One that an edge of the canvas cuts is clipped, which is much slower.
     ///
     /// # Panics
     /// If the set has no such tile.
