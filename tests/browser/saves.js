@@ -1,9 +1,10 @@
 // What the probe writes to its disc.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { built, marks, open, probe, reach, reload, run, runTo, serve, tap } from "./support.js";
+import { built, cargoCpc, marks, OUT, open, probe, ROOT, reach, reload, run, runTo, serve, tap } from "./support.js";
 
 /** @import { Page } from "playwright-core" */
 
@@ -29,6 +30,40 @@ test("saves survive a new version of the page, at another path", async (t) => {
   await countUpFrom(page, SEQUEL + 2);
   assert(await page.isHidden("#notice"));
   assert.deepEqual(await page.evaluate(() => Object.keys(localStorage)), ["rustrad-saves:</script><!--probe"]);
+});
+
+/**
+ * The probe as someone's package with no settings.
+ * @param {string} author
+ */
+function gameBy(author) {
+  const folder = join(OUT, author);
+  cpSync(join(ROOT, "tests/browser/probe/src"), join(folder, "src"), { recursive: true });
+  cpSync(join(ROOT, "Cargo.lock"), join(folder, "Cargo.lock"));
+  const needs = `[features]\nsequel = []\n[dependencies]\nrustrad.path = ${JSON.stringify(ROOT)}`;
+  writeFileSync(join(folder, "Cargo.toml"), `[package]\nname = "game"\nedition = "2024"\n${needs}\n`);
+  return folder;
+}
+
+/** @type {(folder: string, ...args: string[]) => Buffer} */
+function pageOf(folder, ...args) {
+  cargoCpc("build", "--manifest-path", folder, "--format", "html", "--out-dir", OUT, ...args);
+  return readFileSync(join(OUT, "game.html"));
+}
+
+test("with no settings, games of one name keep their own saves, through a version that is built elsewhere", async (t) => {
+  const [ours, theirs, moved] = [gameBy("ours"), gameBy("theirs"), join(OUT, "moved")];
+  const pages = { "/1/": pageOf(ours), "/2/": pageOf(theirs) };
+  cpSync(ours, moved, { recursive: true });
+  const site = await serve(t, { ...pages, "/3/": pageOf(moved, "-F", "sequel") });
+  const page = await open(t, `${site}/1/`, { alsoAsks: [`${site}/2/`, `${site}/3/`] });
+  await countUpFrom(page, FIRST);
+  await page.goto(`${site}/2/`);
+  await countUpFrom(page, FIRST);
+  await reload(page);
+  await countUpFrom(page, FIRST + 1);
+  await page.goto(`${site}/3/`);
+  await countUpFrom(page, SEQUEL + 1);
 });
 
 test("a tab that is left behind does not undo another's save", async (t) => {

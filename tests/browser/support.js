@@ -22,6 +22,8 @@ export const PHONE_ON_ITS_SIDE = { ...PHONE, viewport: { width: 750, height: 340
 
 // The emulator is kept with the project's other builds.
 process.env.RUSTRAD_CACHE_DIR ??= join(ROOT, "target/page");
+// Packages outside the project share its build of `core`.
+process.env.RUSTRAD_TARGET_DIR ??= join(ROOT, "target/cpc");
 const COMMAND = process.env.CARGO_CPC ?? join(ROOT, "target/debug/cargo-cpc");
 const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
 const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));

@@ -49,6 +49,8 @@ pub struct About {
     pub how_to_play: Vec<String>,
     /// The package's name.
     pub package: String,
+    /// The folder of its manifest.
+    pub folder: PathBuf,
     /// What a browser keeps its saves under, if the package says.
     pub save_name: Option<String>,
 }

@@ -68,6 +68,7 @@ impl Package {
             about.title = name.to_owned();
         }
         about.package.clone_from(&self.name);
+        about.folder = folder.to_owned();
         Ok(settings)
     }
 }

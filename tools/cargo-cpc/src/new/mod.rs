@@ -88,7 +88,7 @@ fn manifest(name: &str, origin: &Origin, template: Template) -> String {
 }
 
 /// A host such as itch.io gives all its games one storage, and many of them are called `game`.
-pub fn save_name(name: &str) -> String {
+fn save_name(name: &str) -> String {
     format!("{name}-{:016x}", RandomState::new().hash_one(name))
 }
 

@@ -2,8 +2,9 @@
 
 mod emulator;
 mod poster;
+mod save_name;
 
-use crate::{media, new};
+use crate::media;
 use anyhow::Result;
 use rustrad_build::Program;
 use rustrad_harness::{Config, Cpc, Drive};
@@ -35,7 +36,7 @@ pub fn write(release: &Release, program: &Program, folder: &Path) -> Result<Vec<
         title: &about.title,
         description: &about.description,
         how_to_play: &about.how_to_play,
-        save_name: &save_name(program),
+        save_name: &save_name::of(program)?,
         game: &Game {
             elf: program.elf().to_vec(),
             additions: release.additions(medium)?.to_vec(),
@@ -48,21 +49,4 @@ pub fn write(release: &Release, program: &Program, folder: &Path) -> Result<Vec<
         joystick: &joystick,
     };
     Ok(page.to_html().into_bytes())
-}
-
-fn save_name(program: &Program) -> String {
-    let about = &program.settings().about;
-    about.save_name.clone().unwrap_or_else(|| {
-        let mut symbols = program.image().symbols().iter();
-        if symbols.any(|symbol| symbol.name.contains("rustrad::storage::disc::")) {
-            eprintln!(
-                "warning: `{}` uses the disc and has no `save-name`, so its page shares its saves with any game of \
-                 that name on the same site\nhelp: before you publish it, add `save-name = \"{}\"` under \
-                 [package.metadata.cpc]",
-                about.package,
-                new::save_name(&about.package),
-            );
-        }
-        format!("{}/{}", about.package, program.name())
-    })
 }
