@@ -5,7 +5,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use crate::Result;
+use crate::{Result, trim};
+
+/// Beyond this, the entries that have gone longest unused are deleted.
+const MOST_BYTES: u64 = 64 << 20;
 
 /// What `make` gives, or gave before if there is a `folder`. It must depend on nothing but `input`.
 pub(crate) fn through(
@@ -19,11 +22,12 @@ pub(crate) fn through(
     };
     let entry = folder.join(format!("{:016x}.{extension}", hash(input)));
     if let Some(result) = recall(&entry, input) {
+        _ = trim::mark_as_used(&entry);
         return Ok(result);
     }
     let result = make()?;
     // A cache that cannot be written only costs time.
-    let _ = remember(&entry, input, &result);
+    _ = remember(&entry, input, &result).and_then(|()| trim::to_size(folder, MOST_BYTES));
     Ok(result)
 }
 

@@ -31,6 +31,7 @@ mod palette;
 mod picture;
 mod report;
 pub mod tiled;
+pub mod trim;
 
 pub use animation::Animation;
 pub use art::Art;

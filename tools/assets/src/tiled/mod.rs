@@ -31,7 +31,7 @@ pub(crate) use kinds::tile_set_picture;
 pub use kinds::{Kind, Kinds};
 pub use level::{Level, TileAnimation};
 pub use objects::{Form, MAX_OBJECTS, Object};
-pub use project::Enum;
+pub use project::{Enum, projects_near};
 pub use properties::{Properties, Value};
 pub use shape::Shape;
 pub use surface::Surface;

@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::document::Element;
-use crate::package::entries;
+use crate::package::{entries, files_in};
 use crate::{Error, Result, file};
+
+const EXTENSION: &str = "tiled-project";
 
 /// An enum of the project.
 #[derive(Debug, PartialEq, Eq)]
@@ -161,8 +163,15 @@ fn only(mut projects: Vec<Element>) -> Result<Option<Element>> {
     }
 }
 
+/// The projects that the maps of the package in this folder may belong to: those in it, and above it.
+pub fn projects_near(package: &Path) -> Vec<PathBuf> {
+    let inside = files_in(&[package.to_owned()], &[EXTENSION]).unwrap_or_default();
+    let above = package.ancestors().skip(1).flat_map(projects_in);
+    inside.into_iter().chain(above).collect()
+}
+
 fn projects_in(folder: &Path) -> Vec<PathBuf> {
     let mut paths = entries(folder);
-    paths.retain(|path| file::has_extension(path, &["tiled-project"]));
+    paths.retain(|path| file::has_extension(path, &[EXTENSION]));
     paths
 }

@@ -1,10 +1,34 @@
 //! The cache and the limits. The runtime's tests unpack the streams.
 
 use std::fs;
+use std::path::Path;
+use std::time::{Duration, UNIX_EPOCH};
 
 use rustrad_assets::{MAX_PACKED_BYTES, Packed, Song};
 
 use crate::support::folder;
+
+fn make_old(file: &Path, seconds: u64) {
+    let file = fs::File::options().write(true).open(file).unwrap();
+    file.set_modified(UNIX_EPOCH + Duration::from_secs(seconds))
+        .unwrap();
+}
+
+#[test]
+fn what_has_gone_longest_unused_makes_room() {
+    let cache = folder("full cache");
+    for (name, seconds) in [("older", 1), ("newer", 2)] {
+        fs::File::create(cache.join(name))
+            .unwrap()
+            .set_len(32 << 20)
+            .unwrap();
+        make_old(&cache.join(name), seconds);
+    }
+    let song = Song::parse("x.tune", b"instrument x volume 15 9\nphrase p @x c4\nA p").unwrap();
+    song.pack_with_cache(Some(&cache)).unwrap();
+    assert!(!cache.join("older").exists() && cache.join("newer").exists());
+    assert_eq!(fs::read_dir(&cache).unwrap().count(), 2);
+}
 
 #[test]
 fn a_cache_entry_is_used_if_it_is_sound_and_replaced_if_not() {
@@ -20,17 +44,12 @@ fn a_cache_entry_is_used_if_it_is_sound_and_replaced_if_not() {
         panic!("{entries:?}")
     };
 
-    fs::File::options()
-        .write(true)
-        .open(entry)
-        .unwrap()
-        .set_modified(std::time::UNIX_EPOCH)
-        .unwrap();
+    // An entry that is made again replaces the file, and so parts it from this link.
+    let link = cache.with_file_name("link");
+    fs::hard_link(entry, &link).unwrap();
+    make_old(entry, 0);
     assert_eq!(pack(), first);
-    assert_eq!(
-        entry.metadata().unwrap().modified().unwrap(),
-        std::time::UNIX_EPOCH
-    );
+    assert_ne!(link.metadata().unwrap().modified().unwrap(), UNIX_EPOCH);
 
     let sound = fs::read(entry).unwrap();
     let mut damaged = sound.clone();
