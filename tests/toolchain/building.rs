@@ -275,16 +275,38 @@ fn references_are_searched_in_a_program_with_an_option_of_a_function() {
     package.cpc("run --headless").assert(5, &[]);
 }
 
-/// Here the `None` would have the type of a reference.
+/// With both kinds of `None` in one crate, rustc gives one of them the wrong type. Here that reaches
+/// a phi, an argument and a pair.
+const SEARCHES: &str = "use core::hint::black_box;
+    type Rule = fn(u8) -> u8;
+    #[inline(never)]
+    fn none<T>() -> Option<T> { black_box(0); None }
+    #[inline(never)]
+    fn apply(rule: Option<Rule>) -> u8 { rule.map_or(1, |rule| rule(3)) }
+    #[inline(never)]
+    fn read(note: Option<&u8>) -> u8 { note.map_or(2, |note| *note) }
+    #[inline(never)]
+    pub fn search(least: u8) -> u8 {
+        let rules: &[Rule] = black_box(&[|it| it * 2, |it| it * it]);
+        let notes: &[u8] = black_box(&[4, 20]);
+        let rule = (0..rules.len()).map(|at| rules[at]).find(|rule| rule(5) > least);
+        let note = (0..notes.len()).map(|at| &notes[at]).find(|note| **note > least);
+        let pair = rules.iter().copied().zip(notes.iter().copied()).find(|it| it.1 > least);
+        apply(rule) + read(note) + black_box(pair).map_or(0, |it| it.0(2)) + apply(none()) + read(none())
+    }";
+const SEARCHED: &str = "debug::exit(search(core::hint::black_box(10)) + search(25))";
+const FOUND: i32 = (9 + 20 + 4 + 1 + 2) + (1 + 2 + 1 + 2);
+
 #[test]
-fn functions_are_searched_by_value() {
-    let items = "use core::hint::black_box;
-    fn double(it: u8) -> u8 { it * 2 }
-    fn square(it: u8) -> u8 { it * it }";
-    let main = "let rules: &[fn(u8) -> u8] = black_box(&[double, square]);
-    let find = |least| (0..rules.len()).map(|at| rules[at]).find(|rule| rule(5) > least);
-    assert!(find(black_box(25)).is_none());
-    debug::exit(find(black_box(10)).unwrap()(3))";
-    let package = Folder::with_package(&source(items, main), "");
-    package.cpc("run --headless").assert(9, &[]);
+fn functions_are_searched_by_value_with_one_run_of_rustc() {
+    let package = Folder::with_package(&source(SEARCHES, SEARCHED), "");
+    let ran = package.cpc("run --headless");
+    assert_eq!(ran.assert(FOUND, &[]).stderr.matches("Finished").count(), 1);
+}
+
+#[test]
+fn functions_and_references_are_searched_in_a_library() {
+    let package = Folder::with_package(&source("use demo::search;", SEARCHED), "");
+    package.write("src/lib.rs", format!("#![no_std]\n{SEARCHES}"));
+    package.cpc("run --headless").assert(FOUND, &[]);
 }

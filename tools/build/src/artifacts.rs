@@ -14,6 +14,7 @@ pub(crate) struct Artifacts(Vec<Artifact>);
 
 #[derive(Deserialize)]
 struct Artifact {
+    package_id: String,
     target: Target,
     filenames: Vec<PathBuf>,
     executable: Option<PathBuf>,
@@ -71,6 +72,18 @@ impl Artifacts {
         tests.into_iter().map(read).collect()
     }
 
+    /// The name of the package of the library whose files are named after `stem`, which is `NAME-HASH`.
+    pub(crate) fn package_of(&self, stem: &str) -> Option<&str> {
+        let rlib = format!("lib{stem}.rlib");
+        let mut all = self.0.iter();
+        let library = all.find(|it| it.filenames.iter().any(|file| file.ends_with(&rlib)))?;
+        // It is `URL#NAME@VERSION`, or `URL#VERSION` if the URL ends with the name.
+        let (url, end) = library.package_id.rsplit_once('#')?;
+        end.split_once('@')
+            .map(|it| it.0)
+            .or(url.rsplit('/').next())
+    }
+
     fn find(&self, kind: &str, name: &str) -> Option<&Artifact> {
         let mut all = self.0.iter();
         all.rfind(|artifact| artifact.target.kind == [kind] && artifact.target.name == name)
@@ -113,13 +126,12 @@ impl Artifacts {
 }
 
 /// The files of a makefile's first rule, in which `\ ` is a space.
-fn prerequisites(makefile: &str) -> Vec<PathBuf> {
-    let rule = makefile
-        .lines()
-        .next()
-        .unwrap_or_default()
-        .replace("\\ ", "\0");
-    let files = rule.split(' ').skip(1).filter(|file| !file.is_empty());
+pub(crate) fn prerequisites(makefile: &str) -> Vec<PathBuf> {
+    let rule = makefile.lines().next().unwrap_or_default();
+    // rustc leaves the spaces in the rule's target as they are.
+    let (_, files) = rule.split_once(": ").unwrap_or_default();
+    let files = files.replace("\\ ", "\0");
+    let files = files.split(' ').filter(|file| !file.is_empty());
     files.map(|file| file.replace('\0', " ").into()).collect()
 }
 

@@ -1,6 +1,6 @@
 //! The builder that says which program to build, and how.
 
-use crate::flags::{NO_PHIS, Purpose};
+use crate::flags::{self, Purpose};
 use crate::{
     Error, ErrorKind, Ir, Optimize, Program, Result,
     cache::Cache,
@@ -12,14 +12,6 @@ use std::{
     ffi::OsString,
     path::{Path, PathBuf},
 };
-
-/// The level of optimisation cannot be set here, as the flags for every crate come later.
-const UNOPTIMISED: &[&str] = &[
-    "-Clto=off",
-    "-Cno-prepopulate-passes",
-    "-Zmir-opt-level=0",
-    "-Zinline-mir=no",
-];
 
 /// Builds one binary or example of a cargo package for the CPC.
 ///
@@ -125,12 +117,12 @@ impl Build {
         let workspace = Workspace::load(&self.manifest)?;
         let program = self.select(&workspace)?;
         let target_dir = self.resolve_target_dir(&workspace)?;
-        let make = |purpose, flags| {
+        let make = |purpose| {
             let run = cargo::Run {
                 purpose,
                 // The second run would only repeat the first's warnings.
                 show_progress: self.show_progress && purpose == Purpose::Ship,
-                ..self.run(&target_dir)
+                ..self.run(&workspace, &target_dir)
             };
             if purpose == Purpose::Refer && self.show_progress {
                 eprintln!("  Checking the variables of {}", program.name);
@@ -140,12 +132,12 @@ impl Build {
                 cache: Cache::of(&target_dir)?,
                 listing: self.listing,
                 show_progress: self.show_progress,
-                ..run.program(&program, flags)?
+                ..run.program(&program, &[])?
             })
         };
-        let mut ir = until_readable(|flags| inlining::inline(make(Purpose::Ship, flags)?))?;
+        let mut ir = inlining::inline(make(Purpose::Ship)?)?;
         if self.variables {
-            ir.describe(make(Purpose::Refer, &[]));
+            ir.describe(make(Purpose::Refer));
         }
         Ok(ir)
     }
@@ -177,21 +169,17 @@ impl Build {
             ir.show_progress = self.show_progress;
             Ok(ir)
         };
-        let make = |purpose, flags| {
+        let make = |purpose| {
             let run = cargo::Run {
                 purpose,
-                ..self.run(&target_dir)
+                ..self.run(&workspace, &target_dir)
             };
-            run.unit_tests(&package, flags)
+            run.unit_tests(&package)
         };
-        let mut tests: Vec<_> = until_readable(|flags| {
-            make(Purpose::Ship, flags)?
-                .into_iter()
-                .map(finish)
-                .collect()
-        })?;
+        let tests = make(Purpose::Ship)?.into_iter().map(finish);
+        let mut tests = tests.collect::<Result<Vec<_>>>()?;
         if self.variables {
-            for (ir, reference) in tests.iter_mut().zip(make(Purpose::Refer, &[])?) {
+            for (ir, reference) in tests.iter_mut().zip(make(Purpose::Refer)?) {
                 ir.describe(Ok(reference));
             }
         }
@@ -205,9 +193,9 @@ impl Build {
         let target_dir = self.resolve_target_dir(&workspace)?;
         let run = cargo::Run {
             show_progress: false,
-            ..self.run(&target_dir)
+            ..self.run(&workspace, &target_dir)
         };
-        Ok(run.program(&program, UNOPTIMISED)?.text)
+        Ok(run.program(&program, &flags::unoptimised())?.text)
     }
 
     /// The folder that cargo works in for this build.
@@ -225,12 +213,8 @@ impl Build {
     pub fn clippy(&self, arguments: &[OsString]) -> Result<()> {
         let workspace = Workspace::load(&self.manifest)?;
         let target_dir = self.resolve_target_dir(&workspace)?;
-        let mut cargo = cargo::command(
-            "clippy",
-            &workspace.manifest,
-            &target_dir,
-            (Optimize::Speed, Purpose::Ship),
-        )?;
+        let run = self.run(&workspace, &target_dir);
+        let mut cargo = cargo::command("clippy", &workspace.manifest, Optimize::Speed, &run)?;
         let status = cargo.args(arguments).status();
         let status = status.map_err(Error::io("run", Path::new(cargo.get_program())))?;
         if status.success() {
@@ -246,9 +230,10 @@ impl Build {
         Ok(program)
     }
 
-    fn run<'a>(&'a self, target_dir: &'a Path) -> cargo::Run<'a> {
+    fn run<'a>(&'a self, workspace: &'a Workspace, target_dir: &'a Path) -> cargo::Run<'a> {
         cargo::Run {
             features: &self.features,
+            workspace_root: &workspace.workspace_root,
             target_dir,
             show_progress: self.show_progress,
             purpose: Purpose::Ship,
@@ -262,12 +247,4 @@ impl Build {
             .unwrap_or_else(|| workspace.target_directory.join("cpc"));
         std::path::absolute(&folder).map_err(Error::io("find", &folder))
     }
-}
-
-/// Runs `make` with no further flags for rustc and, if LLVM then fails, with [`NO_PHIS`].
-fn until_readable<T>(make: impl Fn(&'static [&'static str]) -> Result<T>) -> Result<T> {
-    make(&[]).or_else(|error| match error.kind() {
-        ErrorKind::Toolchain => make(NO_PHIS),
-        _ => Err(error),
-    })
 }

@@ -3,14 +3,12 @@
 //! It only ever saves time: an entry that cannot be read or written is made again.
 
 use crate::{Result, toolchain::Toolchain};
+use rustrad_assets::trim;
 use std::{
-    cmp::Reverse,
-    env,
-    fs::{self, File},
+    env, fs,
     hash::{DefaultHasher, Hash, Hasher},
     io::{self, Write},
     path::{Path, PathBuf},
-    time::SystemTime,
 };
 
 /// Stands for this build of this crate, the back end and the assembler.
@@ -50,11 +48,13 @@ impl Cache {
         let halves = [0, 1].map(|half: u8| hash((half, &cache.maker, &inputs)));
         let path = (cache.folder).join(format!("{:016x}{:016x}", halves[0], halves[1]));
         if let Some(parts) = read(&path) {
-            _ = mark_as_used(&path);
+            _ = trim::mark_as_used(&path);
             return Ok(parts);
         }
         let parts = make()?;
-        _ = cache.write(&path, &parts).and_then(|()| cache.trim());
+        _ = cache
+            .write(&path, &parts)
+            .and_then(|()| trim::to_size(&cache.folder, cache.most_bytes));
         Ok(parts)
     }
 
@@ -74,25 +74,6 @@ impl Cache {
         let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
         file.write_all(&bytes)?;
         file.persist(path)?;
-        Ok(())
-    }
-
-    /// What an interrupted write has left goes in its turn, like an entry.
-    fn trim(&self) -> io::Result<()> {
-        let files = fs::read_dir(&self.folder)?.filter_map(|entry| {
-            let path = entry.ok()?.path();
-            let metadata = fs::metadata(&path).ok()?;
-            Some((Reverse(metadata.modified().ok()?), metadata.len(), path))
-        });
-        let mut files = Vec::from_iter(files);
-        files.sort();
-        let mut total = 0;
-        for (_, length, path) in files {
-            total += length;
-            if total > self.most_bytes {
-                _ = fs::remove_file(path);
-            }
-        }
         Ok(())
     }
 }
@@ -117,11 +98,6 @@ fn read<const N: usize>(path: &Path) -> Option<[Vec<u8>; N]> {
     parts.try_into().ok()
 }
 
-fn mark_as_used(path: &Path) -> io::Result<()> {
-    let file = File::options().write(true).open(path)?;
-    file.set_modified(SystemTime::now())
-}
-
 fn hash(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
@@ -132,7 +108,7 @@ fn hash(value: impl Hash) -> u64 {
 mod tests {
     use super::*;
     use crate::{Error, ErrorKind};
-    use std::{thread, time::Duration};
+    use std::{fs::File, thread, time::Duration};
     use tempfile::TempDir;
 
     fn cache(most_bytes: u64) -> (TempDir, Cache) {

@@ -4,9 +4,8 @@ use crate::flags::Purpose;
 use crate::{
     Error, ErrorKind, Ir, Optimize, Result, Settings,
     artifacts::Artifacts,
-    assembly_feature, flags, freshness,
+    assembly_feature, flags, freshness, ill_typed,
     project::{Selected, Tested},
-    tiled_projects,
     toolchain::Toolchain,
     wrappers,
 };
@@ -14,7 +13,8 @@ use std::{
     fs::{self, File, TryLockError},
     hash::{DefaultHasher, Hash, Hasher},
     path::Path,
-    process::{Command, Stdio},
+    process::{Command, Output, Stdio},
+    time::SystemTime,
 };
 
 /// Given with `--config`, which outranks the manifest, config files and the environment.
@@ -46,16 +46,19 @@ const BANKS: &str = "--cfg=cpc_banks";
 pub(crate) fn command(
     subcommand: &str,
     manifest: &Path,
-    target_dir: &Path,
-    (optimize, purpose): (Optimize, Purpose),
+    optimize: Optimize,
+    run: &Run,
 ) -> Result<Command> {
+    let target_dir = run.target_dir;
     let toolchain = Toolchain::get()?;
     let mut cargo = toolchain.cargo();
     let folder = manifest.parent().unwrap_or(manifest);
     wrappers::switch_off(&mut cargo, folder);
-    tiled_projects::announce(&mut cargo, folder);
+    // Cargo notices changes only to files that were read, so the asset macros also depend on this list.
+    let tiled_projects = rustrad_assets::tiled::projects_near(folder);
     cargo
         .current_dir(folder)
+        .env("RUSTRAD_TILED_PROJECTS", format!("{tiled_projects:?}"))
         .env("RUSTC_BOOTSTRAP", "1")
         .env("CARGO_INCREMENTAL", "0")
         .env("CARGO_TARGET_DIR", target_dir)
@@ -71,7 +74,7 @@ pub(crate) fn command(
         ))
         .arg("--manifest-path")
         .arg(manifest);
-    if freshness::needs_checksums(manifest, target_dir, toolchain.sysroot()) {
+    if freshness::needs_checksums(run.workspace_root, target_dir, toolchain.sysroot()) {
         cargo.arg(freshness::CHECKSUMS);
     }
     for setting in PROFILE {
@@ -79,7 +82,7 @@ pub(crate) fn command(
             .arg("--config")
             .arg(format!("profile.release.{setting}"));
     }
-    let mut rustflags = flags::rustflags(optimize, purpose);
+    let mut rustflags = flags::rustflags(optimize, run.purpose);
     if !toolchain.lets_macros_allow_assembly() {
         rustflags.extend(assembly_feature::RUSTFLAGS.map(str::to_owned));
         cargo.args(assembly_feature::exceptions());
@@ -91,6 +94,7 @@ pub(crate) fn command(
 /// What a run of cargo needs to know, whatever it builds.
 pub(crate) struct Run<'a> {
     pub(crate) features: &'a [String],
+    pub(crate) workspace_root: &'a Path,
     pub(crate) target_dir: &'a Path,
     pub(crate) show_progress: bool,
     pub(crate) purpose: Purpose,
@@ -99,51 +103,47 @@ pub(crate) struct Run<'a> {
 impl Run<'_> {
     /// `flags` are further ones for the last crate.
     pub(crate) fn program(&self, program: &Selected, flags: &[&str]) -> Result<Ir> {
-        let mut cargo = self.command("rustc", &program.manifest, &program.settings)?;
-        cargo.arg(format!("--{}={}", program.kind, program.name));
         let features = program.required_features.iter();
-        cargo.args(features.map(|feature| format!("--features={feature}")));
-        cargo
-            .arg("--")
-            .args(last_flags(&program.manifest, &program.settings));
-        cargo.args(flags);
+        let mut arguments = Vec::from_iter(features.map(|feature| format!("--features={feature}")));
+        arguments.extend([
+            format!("--{}={}", program.kind, program.name),
+            "--".to_owned(),
+        ]);
+        arguments.extend(last_flags(&program.manifest, &program.settings));
+        arguments.extend(flags.iter().map(|&flag| flag.to_owned()));
+        let cargo = || self.command("rustc", &program.manifest, &program.settings);
         let _lock = lock(self.target_dir, self.show_progress)?;
-        self.finish(cargo, &program.name)?.program(program)
+        self.finish(cargo, &arguments, &program.name)?
+            .program(program)
     }
 
-    pub(crate) fn unit_tests(&self, package: &Tested, flags: &[&str]) -> Result<Vec<Ir>> {
-        let mut cargo = self.command("test", &package.manifest, &package.settings)?;
-        cargo
-            .args(["--no-run", "-Zpanic-abort-tests"])
-            .args(&package.targets);
-        let mut all = last_flags(&package.manifest, &package.settings);
-        all.extend(flags.iter().map(|&flag| flag.to_owned()));
-        let flags = format!("rustflags={all:?}");
+    pub(crate) fn unit_tests(&self, package: &Tested) -> Result<Vec<Ir>> {
+        let mut arguments = vec!["--no-run".to_owned(), "-Zpanic-abort-tests".to_owned()];
+        arguments.extend_from_slice(&package.targets);
+        let flags = format!(
+            "rustflags={:?}",
+            last_flags(&package.manifest, &package.settings)
+        );
         for setting in [&flags, "overflow-checks=true"] {
-            let key = format!("profile.release.package.{}.{setting}", package.name);
-            cargo.arg("--config").arg(key);
+            arguments.push(package_setting(&package.name, setting));
         }
         if package.has_messages {
             // Cargo adds this to any list of flags that the package already has.
             let flag = "rustflags=['--cfg=cpc_messages']";
-            for name in ["rustrad", "rustrad-test"] {
-                cargo.arg(format!("--config=profile.release.package.{name}.{flag}"));
-            }
+            arguments.extend(["rustrad", "rustrad-test"].map(|name| package_setting(name, flag)));
         }
+        let cargo = || self.command("test", &package.manifest, &package.settings);
         let _lock = lock(self.target_dir, self.show_progress)?;
-        self.finish(cargo, &package.name)?.tests(&package.settings)
+        self.finish(cargo, &arguments, &package.name)?
+            .tests(&package.settings)
     }
 
     fn command(&self, subcommand: &str, manifest: &Path, settings: &Settings) -> Result<Command> {
-        let mut cargo = command(
-            subcommand,
-            manifest,
-            self.target_dir,
-            (settings.optimize, self.purpose),
-        )?;
+        let mut cargo = command(subcommand, manifest, settings.optimize, self)?;
         if settings.has_banks() {
-            cargo.arg(format!(
-                "--config=profile.release.package.rustrad.rustflags=['{BANKS}']"
+            cargo.arg(package_setting(
+                "rustrad",
+                &format!("rustflags=['{BANKS}']"),
             ));
         }
         cargo.args(
@@ -160,7 +160,45 @@ impl Run<'_> {
         Ok(cargo)
     }
 
-    fn finish(&self, mut cargo: Command, name: &str) -> Result<Artifacts> {
+    /// Runs `cargo` with further `arguments`, and again for each library that it has left unreadable.
+    fn finish(
+        &self,
+        cargo: impl Fn() -> Result<Command>,
+        arguments: &[String],
+        name: &str,
+    ) -> Result<Artifacts> {
+        let mut cures = Vec::new();
+        let stderr = loop {
+            let start = SystemTime::now();
+            let output = self.output(cargo()?.args(&cures).args(arguments))?;
+            let artifacts = Artifacts::parse(&output.stdout);
+            if output.status.success() {
+                return Ok(artifacts);
+            }
+            let flags = format!("rustflags={:?}", ill_typed::LIBRARY_FLAGS);
+            let package = ill_typed::unreadable_package(self.target_dir, start, &artifacts);
+            let cure = package.map(|package| package_setting(package, &flags));
+            let Some(cure) = cure.filter(|cure| !cures.contains(cure)) else {
+                break output.stderr;
+            };
+            cures.push(cure);
+            if self.show_progress {
+                eprintln!(
+                    "note: that is a fault in rustc, and not in your code; building in a way that avoids it"
+                );
+            }
+        };
+        let mut message = format!("rustc could not compile `{name}` for the CPC");
+        if !self.show_progress {
+            message = format!(
+                "{message}:\n{}",
+                String::from_utf8_lossy(&stderr).trim_end()
+            );
+        }
+        Err(Error::new(ErrorKind::Rust, message))
+    }
+
+    fn output(&self, cargo: &mut Command) -> Result<Output> {
         let goes_by_times = !cargo.get_args().any(|it| it == freshness::CHECKSUMS);
         let unwritable = || Error::io("write in", self.target_dir);
         if goes_by_times {
@@ -170,20 +208,14 @@ impl Run<'_> {
             .output()
             .map_err(Error::io("run", Path::new(cargo.get_program())))?;
         if goes_by_times {
-            freshness::record_times(self.target_dir).map_err(unwritable())?;
+            freshness::record_times(self.workspace_root, self.target_dir).map_err(unwritable())?;
         }
-        if output.status.success() {
-            return Ok(Artifacts::parse(&output.stdout));
-        }
-        let mut message = format!("rustc could not compile `{name}` for the CPC");
-        if !self.show_progress {
-            message = format!(
-                "{message}:\n{}",
-                String::from_utf8_lossy(&output.stderr).trim_end()
-            );
-        }
-        Err(Error::new(ErrorKind::Rust, message))
+        Ok(output)
     }
+}
+
+fn package_setting(package: &str, setting: &str) -> String {
+    format!("--config=profile.release.package.{package}.{setting}")
 }
 
 /// The flags for the crate in which the whole program comes together.

@@ -22,18 +22,31 @@ pub(crate) fn rustflags(optimize: Optimize, purpose: Purpose) -> Vec<String> {
         Optimize::Speed => "-Copt-level=3",
         Optimize::Size => "-Copt-level=s",
     };
-    let reference = REFERENCE.iter().filter(|_| purpose == Purpose::Refer);
+    let reference = NO_PASSES
+        .iter()
+        .chain(REFERENCE)
+        .filter(|_| purpose == Purpose::Refer);
     let rustc = REQUIRED.iter().chain(reference);
     let rustc = rustc.chain([&level]).map(|&flag| flag.to_owned());
     let llvm = LLVM.iter().map(|flag| format!("-Cllvm-args={flag}"));
     rustc.chain(llvm).collect()
 }
 
+/// For a last crate that is to come out as rustc first writes it. The level of optimisation cannot be
+/// set here, as the flags for every crate come later.
+pub(crate) fn unoptimised() -> Vec<&'static str> {
+    [NO_PASSES, &["-Clto=off"]].concat()
+}
+
 /// Neither rustc nor LLVM changes any function.
-const REFERENCE: &[&str] = &[
+const NO_PASSES: &[&str] = &[
     "-Zmir-opt-level=0",
     "-Zinline-mir=no",
     "-Cno-prepopulate-passes",
+];
+
+/// What the reference needs besides.
+const REFERENCE: &[&str] = &[
     // This drops what is unused. Without it, rustc's list of what `global_asm!` names is ill-typed.
     "-Cpasses=globalopt",
     // Some of `core`, such as `Iterator::find`, is ill-typed for this target until it is optimised.
@@ -52,10 +65,6 @@ pub(crate) const REFERENCE_LLVM: &[&str] = &[
     "-inlinehint-threshold=1000",
     "-inline-cold-callsite-threshold=1000",
 ];
-
-/// rustc can give the `None` of an `Option<fn()>` the address space of data, and LLVM cannot read its
-/// own bitcode if that reaches a phi. This pass leaves no phis, and the inliner's passes bring them back.
-pub(crate) const NO_PHIS: &[&str] = &["-Cpasses=function(reg2mem)"];
 
 const REQUIRED: &[&str] = &[
     "--cfg=cpc",

@@ -3,7 +3,7 @@
 //! The LLVM is the one inside `rust-lld`. It reads the bitcode that rustc wrote beside the text.
 
 use crate::cache::{self, Cache};
-use crate::{Error, ErrorKind, Ir, Result, alphabets, far, flags, toolchain::Toolchain};
+use crate::{Error, ErrorKind, Ir, Result, alphabets, far, flags, ill_typed, toolchain::Toolchain};
 use rustrad_codegen::InlinedCall;
 use std::{env, fs, mem, process::Command};
 
@@ -80,7 +80,15 @@ fn warn(ir: &mut Ir, refusal: &str) {
     ));
 }
 
-fn run_llvm(
+fn run_llvm(bitcode: &[u8], remarks: &str, work: (&str, &[&str]), name: &str) -> Result<String> {
+    run_linker(bitcode, remarks, work, name).or_else(|error| {
+        let is_refused = error.kind() == ErrorKind::Toolchain;
+        let mended = is_refused.then(|| ill_typed::with_one_address_space(bitcode));
+        run_linker(&mended.flatten().ok_or(error)?, remarks, work, name)
+    })
+}
+
+fn run_linker(
     bitcode: &[u8],
     remarks: &str,
     (passes, llvm): (&str, &[&str]),
