@@ -240,3 +240,24 @@ fn main() -> ! {
     fs::write(classes, bat).unwrap();
     assert_eq!(exit(), 10 + 5);
 }
+
+#[test]
+fn a_game_with_a_library_does_not_depend_on_its_tests() {
+    let program = "#![no_std]\n#![no_main]\n\
+        #[rustrad::entry]\nfn main() -> ! { rustrad::debug::exit(tested::COLOURS.len() as u8) }";
+    let folder = project("tested", program);
+    fs::write(folder.join("données/screen.png"), screen_png(0)).unwrap();
+    let library = "#![no_std]\npub const COLOURS: &[rustrad::hw::Colour] = \
+        &rustrad::assets::include_palette!(\"données/screen.png\", mode = 1);";
+    fs::write(folder.join("src/lib.rs"), library).unwrap();
+    fs::create_dir_all(folder.join("tests")).unwrap();
+    fs::write(folder.join("tests/play.rs"), "").unwrap();
+    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("cpc");
+    let ir = Build::new(&folder).target_dir(target).ir().unwrap();
+    let reads = |file: &str| ir.sources().iter().any(|it| it.ends_with(file));
+    assert!(
+        reads("screen.png") && !reads("tests/play.rs"),
+        "{:?}",
+        ir.sources()
+    );
+}

@@ -118,6 +118,13 @@ pub fn cache() -> Option<PathBuf> {
     Some(PathBuf::from(out_dir).with_file_name("rustrad-assets"))
 }
 
+/// The file that rustc was given, by its canonical path.
+pub fn crate_root() -> Option<PathBuf> {
+    let mut arguments = std::env::args_os().map(PathBuf::from);
+    let root = arguments.find(|it| it.extension().is_some_and(|it| it == "rs"))?;
+    root.canonicalize().ok()
+}
+
 /// Whether the macro runs in a build by cargo, and not in an editor or a test.
 pub fn is_in_rustc() -> bool {
     cache().is_some()

@@ -2,7 +2,8 @@
 //!
 //! Macros must agree on a picture's key and on the levels that share tiles, but each is given only its
 //! own arguments. So each reads them all from the source: the answer is then the same in any order of
-//! expansion, and in every crate of the package.
+//! expansion, and in every crate of the package. Only what lies in `tests` is for those tests alone, so
+//! that editing them neither changes the game nor has it built again.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -14,7 +15,7 @@ use syn::{LitStr, Result};
 
 use super::Files;
 use super::arguments::{Arguments, GivenPalette};
-use super::files::is_in_rustc;
+use super::files::{crate_root, is_in_rustc};
 
 const MACROS: [&str; 6] = ["frames", "kinds", "level", "palette", "picture", "screen"];
 const OPTIONS: [&str; 10] = [
@@ -59,7 +60,12 @@ impl Mentions {
     }
 
     fn from_sources(files: &mut Files, at: &LitStr) -> Result<Mentions> {
-        let sources = files_in(&[files.root().to_owned()], &["rs"]).unwrap_or_default();
+        let mut sources = files_in(&[files.root().to_owned()], &["rs"]).unwrap_or_default();
+        if let Ok(tests) = files.root().join("tests").canonicalize()
+            && crate_root().is_some_and(|root| !root.starts_with(&tests))
+        {
+            sources.retain(|source| !source.starts_with(&tests));
+        }
         let mut mentions = Mentions::default();
         for source in &sources {
             let text = std::fs::read_to_string(source).unwrap_or_default();
