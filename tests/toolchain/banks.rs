@@ -114,3 +114,30 @@ fn unit_tests_may_fill_the_banks() {
     assert!(!ran.stderr.contains("warning: `"), "{ran:?}");
     package.cpc("test --model 664").assert(1, &["--memory 128"]);
 }
+
+#[test]
+fn what_a_part_of_a_large_function_calls_has_the_callers_that_the_source_gives() {
+    let items = "use core::hint::black_box;
+    #[inline(always)]
+    fn prelude(step: u32) { black_box(black_box(step) + 77_777); }
+    static BALLAST: [&[u8]; 2] = [&[1; 15_000], &[2; 15_000]];
+    #[inline(never)]
+    fn play(turn: u8) { debug::mark(1); assert!(turn < 250) }";
+    let filler = String::from_iter((0..60).map(|step| format!("prelude({step});")));
+    let main = format!(
+        "black_box(BALLAST[0]); black_box(BALLAST[1]);
+        let mut turn = 0; loop {{ {filler} turn += 1; play(turn); {filler} }}"
+    );
+    let package = Folder::with_package(&source(items, &main), SETTINGS);
+    package
+        .cpc("build --out-dir out --format sna")
+        .assert(0, &[]);
+    assert!(package.text("out/demo.map").contains("{part "));
+    let ran = package.cpc("profile out/demo.elf --mark 1 --frames 5 --out-dir out --json");
+    let json = ran.assert(0, &[]).json();
+    let prelude = row(&json["functions"], "function", "demo::prelude");
+    assert_eq!(prelude["worst"], prelude["own_worst"]);
+    let ran = package.cpc("run out/demo.elf --headless");
+    ran.assert(101, &["panic in demo::play", "demo::main"]);
+    assert_eq!(ran.stderr.matches("demo::main").count(), 1, "{ran:?}");
+}

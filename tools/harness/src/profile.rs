@@ -149,10 +149,10 @@ impl Profile {
         let mut names: HashMap<Address, Vec<String>> = HashMap::new();
         let mut chains = Vec::new();
         for (sites, stack) in &self.stacks {
-            let sites = Vec::from_iter(sites.iter().filter(|&&it| !self.symbols.is_crossing(it)));
             for (key, nops) in &self.times[*stack] {
+                let trail = sites.iter().copied().chain([key.address()]).rev();
                 let mut chain = Vec::new();
-                for address in sites.iter().copied().chain([&key.address()]) {
+                for address in self.symbols.as_written(trail).iter().rev() {
                     chain.extend_from_slice(
                         names
                             .entry(*address)

@@ -18,6 +18,8 @@ const WAITS: [&str; 2] = [
 const UNNAMED_CONSTANT: &str = "constant.";
 /// How it names the code that selects a bank for a call, before the callee's name.
 const CROSSING: &str = "crossing to ";
+/// How it names what it cuts out of a large function, after that function's name.
+const PARTS: [&str; 2] = ["::{part ", "::{choice "];
 const HALT: u8 = 0x76;
 
 #[derive(Default)]
@@ -140,10 +142,25 @@ impl Symbols {
         })
     }
 
-    /// Whether `address` is on the way from one bank to another, which is no call of the program's.
-    pub fn is_crossing(&self, address: Address) -> bool {
-        let function = self.image().and_then(|image| image.function_at(address));
-        function.is_some_and(|it| it.name.starts_with(CROSSING))
+    /// A trail of calls, innermost first, without those that the source does not have: on the way from
+    /// one bank to another, and from a function to a part of it, whose own places lead up to the function.
+    pub fn as_written(&self, trail: impl IntoIterator<Item = Address>) -> Vec<Address> {
+        let (mut kept, mut owner) = (Vec::new(), None);
+        for address in trail {
+            let function = self.image().and_then(|image| image.function_at(address));
+            let name = function.map_or("", |it| &it.name);
+            let name = match name.strip_prefix(CROSSING) {
+                Some(_) if !kept.is_empty() => continue,
+                callee => callee.unwrap_or(name),
+            };
+            let cut = PARTS.iter().filter_map(|part| name.find(part)).min();
+            let whole = &name[..cut.unwrap_or(name.len())];
+            if owner != Some(whole) {
+                kept.push(address);
+            }
+            owner = cut.map(|_| whole);
+        }
+        kept
     }
 
     /// The nearest label at or before `address`, within its section.
@@ -206,9 +223,8 @@ impl Symbols {
 
     /// The place to show for a trail of calls, innermost first, and the whole backtrace.
     pub fn explain(&self, trail: &[Address]) -> (Location, Vec<Location>) {
-        let backtrace: Vec<_> = (trail.iter().enumerate())
-            .filter(|&(depth, &address)| depth == 0 || !self.is_crossing(address))
-            .flat_map(|(_, address)| self.locations(*address))
+        let backtrace: Vec<_> = (self.as_written(trail.iter().copied()).into_iter())
+            .flat_map(|address| self.locations(address))
             .collect();
         let own = backtrace
             .iter()
