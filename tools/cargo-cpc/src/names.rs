@@ -21,15 +21,15 @@ pub fn short(name: &str) -> String {
     text + &last_segments(arguments.trim_start_matches("::"), 1)
 }
 
-/// What is inside a leading `<..>`, and what follows it.
+/// What is inside a leading `<..>`, and what follows it. The compiler may have cut a long name inside.
 fn split_bracketed(name: &str) -> Option<(&str, &str)> {
     let inside = name.strip_prefix('<')?;
     let mut depth = 1;
     let end = inside.find(|c| {
         depth += i32::from(c == '<') - i32::from(c == '>');
         depth == 0
-    })?;
-    Some((&inside[..end], &inside[end + 1..]))
+    });
+    Some(end.map_or((inside, "::.."), |end| (&inside[..end], &inside[end + 1..])))
 }
 
 /// Shortens every path in `text`.
@@ -72,6 +72,7 @@ mod tests {
                 "a::b::root::<<c::G as d::Game>::tick>",
                 "b::root<<G as Game>::tick>",
             ),
+            ("<a::Sprite<a::B> as b::Figure<a::Mode..", "Sprite<B>::.."),
             ("constants of a::b::c", "constants of b::c"),
         ] {
             assert_eq!(super::short(name), short);

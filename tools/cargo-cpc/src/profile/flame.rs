@@ -3,7 +3,7 @@
 use crate::names;
 use anyhow::{Context, Result};
 use inferno::flamegraph::{
-    self, Options,
+    self, Options, TextTruncateDirection,
     color::{Color, PaletteMap},
 };
 use std::collections::BTreeMap;
@@ -13,18 +13,39 @@ pub fn draw(title: String, stacks: &[(Vec<String>, u64)], passes: u64) -> Result
     let mut colours = PaletteMap::default();
     // The box of the whole, which has no name.
     colours.insert("", (220, 220, 220).into());
+    // A semicolon, as in `[u8; 4]`, would end the name.
+    let short = |name: &String| {
+        names::short(name)
+            .replace(';', ",")
+            .replace(char::is_control, " ")
+    };
     let mut sums = BTreeMap::<Vec<String>, u64>::new();
+    // The width and colour of the box at the end of each chain.
+    let mut boxes = BTreeMap::<Vec<String>, (u64, Color)>::new();
     for (chain, nops) in stacks {
-        let labels = chain.iter().map(|name| {
-            // A semicolon, as in `[u8; 4]`, would end the name.
-            let label = names::short(name)
-                .replace(';', ",")
-                .replace(char::is_control, " ");
-            colours.insert(&label, colour(name));
-            label
-        });
-        *sums.entry(labels.collect()).or_default() += nops;
+        let mut shorts = Vec::new();
+        for name in chain {
+            shorts.push(short(name));
+            boxes.entry(shorts.clone()).or_insert((0, colour(name))).0 += nops;
+        }
+        *sums.entry(shorts).or_default() += nops;
     }
+    // The figure comes first, as a narrow box loses the end of its label.
+    let mut label = |chain: &[String]| {
+        let (nops, colour) = boxes[chain];
+        let label = format!(
+            "{:.0} {}",
+            nops as f64 / passes as f64,
+            chain[chain.len() - 1]
+        );
+        colours.insert(&label, colour);
+        label
+    };
+    let line = |(chain, nops): (&Vec<String>, &u64)| {
+        let labels = Vec::from_iter((1..=chain.len()).map(|depth| label(&chain[..depth])));
+        format!("{} {nops}", labels.join(";"))
+    };
+    let lines = Vec::from_iter(sums.iter().rev().map(line));
     let mut options = Options::default();
     options.title = title;
     options.count_name = "NOPs".to_owned();
@@ -32,8 +53,7 @@ pub fn draw(title: String, stacks: &[(Vec<String>, u64)], passes: u64) -> Result
     options.palette_map = Some(&mut colours);
     // This keeps our order, backwards. Sorted as text, `a2` would part `a` from `a;b`.
     options.flame_chart = true;
-    let line = |(chain, nops): (&Vec<String>, &u64)| format!("{} {nops}", chain.join(";"));
-    let lines = Vec::from_iter(sums.iter().rev().map(line));
+    options.text_truncate_direction = TextTruncateDirection::Right;
     let mut svg = Vec::new();
     flamegraph::from_lines(&mut options, lines.iter().map(String::as_str), &mut svg)
         .context("cannot draw the flame graph")?;
@@ -57,9 +77,10 @@ mod tests {
         let stacks = stacks.map(|(chain, nops)| (chain.split('|').map(Into::into).collect(), nops));
         let svg = String::from_utf8(super::draw("<b>".into(), &stacks, 2).unwrap()).unwrap();
         for text in [
-            ">a (20 NOPs",
-            ">a2 (10 NOPs",
-            ">draw&lt;[u8, 4]&gt; (15 NOPs",
+            ">20 a</text>",
+            ">10 a2</text>",
+            ">15 draw&lt;[u8, 4]&gt;</text>",
+            ">20 a (20 NOPs",
             ">&lt;b&gt;<",
             "rgb(220,220,220)",
         ] {
