@@ -62,9 +62,10 @@ fn disc_files_are_never_left_off_in_silence() {
         ran.assert(1, &["only a disc can carry", "a.dat", "in a pack"]);
         assert!(!package.path("out").exists());
     }
-    let words = [
-        "there is no demo.sna",
-        "demo.bin: it needs the `disc-files`",
-    ];
-    package.cpc("build --out-dir out").assert(0, &words);
+    let ran = package.cpc("build --out-dir out");
+    ran.assert(0, &["there is no demo.sna"]);
+    assert!(!ran.stderr.contains("demo.bin:"), "{ran:?}");
+    assert!(ran.stdout.contains("demo.bin  (may not work"), "{ran:?}");
+    (package.cpc("build --out-dir out --format bin"))
+        .assert(0, &["demo.bin: it needs the `disc-files`"]);
 }

@@ -9,7 +9,10 @@ use crate::{
 use anyhow::{Context, Result};
 use rustrad_build::{ErrorKind, Program};
 use serde_json::json;
-use std::{collections::BTreeSet, path::PathBuf};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::PathBuf,
+};
 
 const DEFAULT_FORMATS: [Format; 3] = [Format::Dsk, Format::Sna, Format::Bin];
 
@@ -79,19 +82,28 @@ pub fn build(args: &Args) -> Result<Report> {
         &args.format
     };
     let mut outdated = Vec::new();
+    let run = format!("RUN\"{}", release.name().stem());
+    let mut remarks = BTreeMap::from([(path("dsk"), run)]);
     for &format in BTreeSet::from_iter(formats) {
         let name = format!("{}.{}", program.name(), format.extension());
         eprintln!("      Making {name}");
+        let extension = format.extension();
+        // What nobody asked for gets no warning.
+        let ask = format!("`--format {extension}` says why");
         match format.write(&release, &program, &args.project.folder()?) {
-            Err(cause) if is_default && format != Format::Dsk => {
-                eprintln!("warning: there is no {name}: {cause}");
-                outdated.push(path(format.extension()));
+            Err(_) if is_default && format != Format::Dsk => {
+                eprintln!("note: there is no {name}; {ask}");
+                outdated.push(path(extension));
             }
             file => {
                 let file = file.with_context(|| format!("cannot make {name}"))?;
-                contents.push((format.extension(), file));
+                contents.push((extension, file));
                 for warning in format.warnings(&release, &program) {
-                    eprintln!("warning: {name}: {warning}");
+                    if is_default {
+                        remarks.insert(path(extension), format!("may not work everywhere; {ask}"));
+                    } else {
+                        eprintln!("warning: {name}: {warning}");
+                    }
                 }
             }
         }
@@ -118,23 +130,18 @@ pub fn build(args: &Args) -> Result<Report> {
     for path in &outdated {
         files::remove_outdated(path)?;
     }
-    let paths: Vec<_> = outputs
-        .iter()
-        .map(|(path, _)| path.to_string_lossy())
-        .collect();
-    Ok(report(&program, &release.name().stem(), &paths))
+    let paths = Vec::from_iter(outputs.into_iter().map(|(path, _)| path));
+    Ok(report(&program, &paths, &remarks))
 }
 
-fn report(program: &Program, disc_name: &str, paths: &[impl AsRef<str>]) -> Report {
+fn report(program: &Program, paths: &[PathBuf], remarks: &BTreeMap<PathBuf, String>) -> Report {
     let size = program.size();
-    let paths: Vec<&str> = paths.iter().map(AsRef::as_ref).collect();
     let mut text = format!("{}: {size}\n", program.name());
-    for path in &paths {
-        text += &match path.ends_with(".dsk") {
-            true => format!("  {path}  (RUN\"{disc_name})\n"),
-            false => format!("  {path}\n"),
-        };
+    for path in paths {
+        let remark = remarks.get(path).map(|remark| format!("  ({remark})"));
+        text += &format!("  {}{}\n", path.display(), remark.unwrap_or_default());
     }
+    let paths = Vec::from_iter(paths.iter().map(|path| path.to_string_lossy()));
     let json = json!({ "files": paths, "size": crate::size::to_json(size) });
     Report::new(json, text)
 }
