@@ -1,4 +1,7 @@
 //! 90 KB in three functions, each larger than a bank: a long run, an interpreter and a chain of tests.
+//!
+//! What is assigned hundreds of times lies in an array, which LLVM takes apart. With a plain variable, rustc describes
+//! each inlined `self` again at every store, and the IR has 700 MB.
 
 #![no_std]
 #![no_main]
@@ -16,16 +19,17 @@ use rustrad::debug;
 macro_rules! round {
     ($number:expr, ($a:ident, $b:ident, $cells:ident)) => {{
         const N: u32 = $number;
-        $a = ($a ^ N.wrapping_mul(0x9E37_79B9)).wrapping_add($b.into());
-        $b = $b.rotate_left(N % 3 + 1) ^ ($a >> 16) as u16;
-        $cells[usize::from($b as u8 % 64)] ^= $a as u8;
+        $a[0] = ($a[0] ^ N.wrapping_mul(0x9E37_79B9)).wrapping_add($b[0].into());
+        $b[0] = $b[0].rotate_left(N % 3 + 1) ^ ($a[0] >> 16) as u16;
+        $cells[usize::from($b[0] as u8 % 64)] ^= $a[0] as u8;
     }};
 }
 
 #[inline(never)]
-fn scramble(mut a: u32, mut b: u16, cells: &mut [u8; 64]) -> (u32, u16) {
+fn scramble(a: u32, b: u16, cells: &mut [u8; 64]) -> (u32, u16) {
+    let (mut a, mut b) = ([a], [b]);
     each!(round: 0 1 2 3 4 5 6 7 8 9; (a, b, cells));
-    (a, b)
+    (a[0], b[0])
 }
 
 macro_rules! orders {
@@ -62,19 +66,19 @@ macro_rules! test {
     ($number:expr, ($goal:ident, $luck:ident, $cells:ident)) => {{
         const N: u16 = $number;
         if $cells[N as usize % 64] > N as u8 {
-            $luck = $luck.wrapping_mul(3) ^ N;
-            $cells[usize::from($luck as u8 % 64)] =
+            $luck[0] = $luck[0].wrapping_mul(3) ^ N;
+            $cells[usize::from($luck[0] as u8 % 64)] =
                 $cells[(N as usize * 7) % 64].wrapping_add(N as u8);
         }
-        if $goal == N ^ ($luck & 1) {
-            return Some($luck ^ N.wrapping_mul(911));
+        if $goal == N ^ ($luck[0] & 1) {
+            return Some($luck[0] ^ N.wrapping_mul(911));
         }
     }};
 }
 
 #[inline(never)]
 fn quest(goal: u16, cells: &mut [u8; 64]) -> Option<u16> {
-    let mut luck = goal;
+    let mut luck = [goal];
     each!(test: 0 1 2 3 4 5 6 7; (goal, luck, cells));
     None
 }
