@@ -304,9 +304,12 @@ fn functions_are_searched_by_value_with_one_run_of_rustc() {
     assert_eq!(ran.assert(FOUND, &[]).stderr.matches("Finished").count(), 1);
 }
 
+/// What a static points to is compiled with the library.
 #[test]
-fn functions_and_references_are_searched_in_a_library() {
-    let package = Folder::with_package(&source("use demo::search;", SEARCHED), "");
-    package.write("src/lib.rs", format!("#![no_std]\n{SEARCHES}"));
+fn functions_and_references_are_searched_behind_a_table_of_a_library() {
+    let main = "debug::exit(core::hint::black_box(&demo::TABLE)[0](10) + demo::search(25))";
+    let package = Folder::with_package(&source("", main), "");
+    let table = "pub static TABLE: [fn(u8) -> u8; 1] = [search];";
+    package.write("src/lib.rs", format!("#![no_std]\n{table}\n{SEARCHES}"));
     package.cpc("run --headless").assert(FOUND, &[]);
 }

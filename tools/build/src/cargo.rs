@@ -175,10 +175,12 @@ impl Run<'_> {
             if output.status.success() {
                 return Ok(artifacts);
             }
-            let flags = format!("rustflags={:?}", ill_typed::LIBRARY_FLAGS);
             let package = ill_typed::unreadable_package(self.target_dir, start, &artifacts);
-            let cure = package.map(|package| package_setting(package, &flags));
-            let Some(cure) = cure.filter(|cure| !cures.contains(cure)) else {
+            let mut offered = package.into_iter().flat_map(|package| {
+                ill_typed::LIBRARY_CURES
+                    .map(|flags| package_setting(package, &format!("rustflags={flags:?}")))
+            });
+            let Some(cure) = offered.find(|cure| !cures.contains(cure)) else {
                 break output.stderr;
             };
             cures.push(cure);

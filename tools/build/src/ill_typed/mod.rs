@@ -63,11 +63,16 @@ pub(crate) fn with_one_address_space(bitcode: &[u8]) -> Option<Vec<u8>> {
     Some(mended)
 }
 
-/// rustc reads a library's bitcode itself, before it could be mended. These leave the library's functions to the
-/// last crate, and no phis in those that stay because a static points to them.
-pub(crate) const LIBRARY_FLAGS: [&str; 2] = [
-    "-Zcross-crate-inline-threshold=always",
-    "-Cpasses=function(reg2mem)",
+/// rustc reads a library's bitcode itself, before it could be mended. These are added to the package's
+/// flags in turn, until it can.
+pub(crate) const LIBRARY_CURES: [&[&str]; 2] = [
+    // Its functions are left to the last crate. Those that stay, as a static points to them, have no phis.
+    &[
+        "-Zcross-crate-inline-threshold=always",
+        "-Cpasses=function(reg2mem)",
+    ],
+    // Those too are optimised only with the whole program.
+    &["-Cno-prepopulate-passes"],
 ];
 
 /// The package whose bitcode rustc could not read, if that is why a run of cargo failed.
