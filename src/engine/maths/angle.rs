@@ -47,9 +47,10 @@ const ARCTANGENTS: [u8; 64] = {
 
 /// `value` x `sine` / 127, rounded.
 pub(super) const fn scale(value: i8, sine: i8) -> i8 {
-    // 1 / 127 is 2 / 256 and one 128th more; bytes are free to pick out, where shifts are not.
-    let twice = value as i16 * sine as i16 * 2;
-    (twice.wrapping_add((twice >> 8) * 2).wrapping_add(128) >> 8) as i8
+    // 1 / 127 is 1 / 128 and one 128th more. Doubling the product would make LLVM double a factor
+    // instead, which then needs the routine for 16 bits.
+    let product = value as i16 * sine as i16;
+    ((product + (product >> 7) + 64) >> 7) as i8
 }
 
 impl Angle {

@@ -78,8 +78,8 @@ impl Controller {
     }
 
     fn transfer(&mut self, command: u8, number: u16) -> Result<()> {
-        let track = (number / SECTORS_IN_TRACK) as u8;
-        let id = FIRST_ID + (number % SECTORS_IN_TRACK) as u8;
+        let (track, sector) = track_and_sector(number);
+        let id = FIRST_ID + sector;
         let drive = self.drive as u8;
         for _ in 0..TRIES {
             if self.track.is_none() {
@@ -145,6 +145,16 @@ impl Controller {
         }
         [packet[0], packet[1], packet[2]]
     }
+}
+
+/// Dividing would link a routine of 100 bytes, which many programs need for nothing else.
+fn track_and_sector(mut number: u16) -> (u8, u8) {
+    let mut track = 0u8;
+    while let Some(rest) = number.checked_sub(SECTORS_IN_TRACK) {
+        // LLVM would turn the loop back into a division.
+        (track, number) = (core::hint::black_box(track).wrapping_add(1), rest);
+    }
+    (track, number as u8)
 }
 
 /// Starts the motors, and waits until they are up to speed.
