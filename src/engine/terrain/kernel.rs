@@ -42,7 +42,7 @@ impl Hull {
 
 /// A step of one pixel across may rise by `RISE` lines.
 #[inline(never)]
-pub fn run<const WIDTH: usize, const RISE: u8>(
+pub fn move_over_terrain<const WIDTH: usize, const RISE: u8>(
     terrain: &Terrain<'_, WIDTH>,
     object: &mut Object,
     hull: &Hull,

@@ -144,7 +144,7 @@ impl<'a, const WIDTH: usize> Terrain<'a, WIDTH> {
         let lowest = ((self.rows * 8).cast_signed() - 1).wrapping_sub(hull.sole);
         me.y = me.y.min(lowest).max(highest);
         // Past an edge there is nothing, so it can be brought back afterwards.
-        let mut contacts = kernel::run::<WIDTH, 0>(self, me, hull, 0, (dx, dy));
+        let mut contacts = kernel::move_over_terrain::<WIDTH, 0>(self, me, hull, 0, (dx, dy));
         if me.y < highest {
             (me.y, contacts) = (highest, contacts | Contact::CEILING);
         } else if me.y >= lowest && dy >= 0 {
@@ -248,7 +248,7 @@ impl<'a, const WIDTH: usize> Terrain<'a, WIDTH> {
     }
 
     fn run(&self, me: &mut Object, hull: &Hull, job: u8, by: (i8, i8)) -> u8 {
-        kernel::run::<WIDTH, STEP>(self, me, hull, job, by)
+        kernel::move_over_terrain::<WIDTH, STEP>(self, me, hull, job, by)
     }
 }
 
