@@ -13,7 +13,7 @@ use crate::sounds;
 
 impl Update for Lantern {
     fn update(me: &mut Object<Self>, world: &mut World<Scene>) {
-        if !is_in_view(me, world) {
+        if !is_in_view(me.plain(), world) {
             return;
         }
         let foot = Spot {
@@ -37,7 +37,7 @@ impl Update for Prize {
     }
 
     fn update(me: &mut Object<Self>, world: &mut World<Scene>) {
-        if !is_in_view(me, world) || world.first_hit(me, Hero).is_none() {
+        if !is_in_view(me.plain(), world) || world.first_hit(me, Hero).is_none() {
             return;
         }
         me.delete();

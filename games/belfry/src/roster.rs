@@ -93,11 +93,12 @@ fn bring_on(world: &mut World<Scene>, placement: &Placement<Kind>, number: usize
 
 /// The start of a placed object's update: says whether it shows. If not it is to do nothing, so that
 /// no attack comes from out of sight.
-pub fn is_in_view<K: rustrad::engine::Kind>(me: &mut Object<K>, scene: &mut Scene) -> bool {
-    let shows = scene.camera.shows(me.x, me.y);
+pub fn is_in_view(me: &mut Object, world: &mut World<Scene>) -> bool {
+    let shows = world.camera.shows(me.x, me.y);
     me.set(Flag::Hidden, !shows);
-    if !shows && !scene.camera.is_near(me.x, me.y) {
-        scene.roster.note(me.slot(), Presence::Away);
+    if !shows && !world.camera.is_near(me.x, me.y) {
+        let slot = world.slot_of(me);
+        world.roster.note(slot, Presence::Away);
         me.delete();
     }
     shows

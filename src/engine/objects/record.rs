@@ -129,8 +129,9 @@ impl<S> Object<S> {
         }
     }
 
-    /// The same object, with its state out of reach.
-    pub(crate) const fn plain(&mut self) -> &mut Object {
+    /// The same object, with its state out of reach. A function that takes that is linked once, where a
+    /// generic one is copied for each kind.
+    pub const fn plain(&mut self) -> &mut Object {
         // SAFETY: the fields before the state are laid out alike, and leave no padding.
         unsafe { &mut *(&raw mut *self).cast() }
     }

@@ -26,7 +26,7 @@ impl Update for Skeleton {
     }
 
     fn update(me: &mut Object<Self>, world: &mut World<Scene>) {
-        if !is_in_view(me, world) {
+        if !is_in_view(me.plain(), world) {
             return;
         }
         if me.state.mood == Mood::Calm {
@@ -51,7 +51,7 @@ impl Update for Frog {
     }
 
     fn update(me: &mut Object<Self>, world: &mut World<Scene>) {
-        if !is_in_view(me, world) {
+        if !is_in_view(me.plain(), world) {
             return;
         }
         let is_time = run_down(&mut me.state.timer);
@@ -96,7 +96,7 @@ impl Update for Ghost {
     }
 
     fn update(me: &mut Object<Self>, world: &mut World<Scene>) {
-        if !is_in_view(me, world) {
+        if !is_in_view(me.plain(), world) {
             return;
         }
         face_wren(me, world);

@@ -18,7 +18,7 @@ impl Update for Soldier {
     }
 
     fn update(me: &mut Object<Self>, world: &mut World<Scene>) {
-        if !is_in_view(me, world) {
+        if !is_in_view(me.plain(), world) {
             return;
         }
         let is_time = run_down(&mut me.state.timer);
@@ -49,7 +49,7 @@ impl Update for Bat {
     }
 
     fn update(me: &mut Object<Self>, world: &mut World<Scene>) {
-        if !is_in_view(me, world) {
+        if !is_in_view(me.plain(), world) {
             return;
         }
         if run_down(&mut me.state.timer) {

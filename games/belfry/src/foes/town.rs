@@ -18,7 +18,7 @@ impl Update for Rat {
     }
 
     fn update(me: &mut Object<Self>, world: &mut World<Scene>) {
-        if !is_in_view(me, world) {
+        if !is_in_view(me.plain(), world) {
             return;
         }
         let is_time = run_down(&mut me.state.timer);
@@ -47,7 +47,7 @@ impl Update for Crow {
     }
 
     fn update(me: &mut Object<Self>, world: &mut World<Scene>) {
-        if !is_in_view(me, world) {
+        if !is_in_view(me.plain(), world) {
             return;
         }
         let is_time = run_down(&mut me.state.timer);
@@ -83,7 +83,7 @@ impl Update for Imp {
         const RESTS: u8 = 26;
         const STARTS_AGAIN: u8 = 48;
 
-        if !is_in_view(me, world) {
+        if !is_in_view(me.plain(), world) {
             return;
         }
         face_wren(me, world);
