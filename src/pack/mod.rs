@@ -74,9 +74,9 @@ impl Packs {
         }
     }
 
-    /// Loads a pack as it was declared, in place of any other. This stops the music, and a renderer
-    /// of `Saved` or `Stamped` sprites [forgets](crate::gfx::Renderer::forget) those that it has drawn. A view that
-    /// scrolls is then drawn afresh. On a [`Screen`](crate::gfx::Screen) that is to stay, erase them first.
+    /// Loads a pack as it was declared, in place of any other. This stops the music and erases `Stamped`
+    /// sprites. A renderer of `Saved` ones [forgets](crate::gfx::Renderer::forget) those that it has drawn: a view that
+    /// scrolls is then drawn afresh, but on a [`Screen`](crate::gfx::Screen) that is to stay, erase them first.
     ///
     /// # Errors
     /// If the pack is missing, damaged or from another build. No pack is then loaded, and it is safe

@@ -50,15 +50,24 @@ fn the_picture_is_steady_and_sound_pauses_only_for_a_medium() -> Result<()> {
 }
 
 #[test]
-fn sprites_from_before_a_load_are_neither_left_on_a_scroller_nor_erased_later() -> Result<()> {
+fn sprites_from_before_a_load_are_neither_left_behind_nor_erased_later() -> Result<()> {
     const PEN_2: u8 = 0x0C;
     let program = build_bin("tests/programs", "packs_under_sprites")?;
     let mut cpc = Cpc::boot(&program, Model::Cpc6128)?;
-    for (mark, banks) in [(1, 0x8000..0x10000), (2, 0xC000..0x10000)] {
+    for (mark, banks) in [
+        (1, 0x8000..0x10000),
+        (2, 0xC000..0x10000),
+        (3, 0xC000..0x10000),
+    ] {
         cpc.set_picture(false).run_until_mark(mark)?;
         for lines in cpc.ram()[banks].chunks(0x800) {
             assert_eq!(lines[..20 * 64], [PEN_2; 20 * 64], "mark {mark}");
         }
+    }
+    for (mark, stamped_bytes) in [(4, 4), (5, 0)] {
+        cpc.run_until_mark(mark)?;
+        let lit = cpc.ram()[0xC000..0x10000].iter().filter(|&&byte| byte != 0);
+        assert_eq!(lit.count(), stamped_bytes);
     }
     Ok(())
 }

@@ -102,6 +102,22 @@ pub fn forget_shown() {
     STATE.shown_end.set(0);
 }
 
+/// The owner's turn in which the stamps on the screen were drawn, or 0 if they are not to be erased.
+/// Only loading a pack reads it, so in other programs it costs nothing.
+pub static SHOWN_IN: Global<u16> = Global::new(0);
+
+/// Erases the stamps on the screen, if they were drawn in this turn.
+///
+/// # Safety
+/// Their kernels must still be in memory.
+pub unsafe fn erase_shown(turn: u16) {
+    if SHOWN_IN.get() != 0 && SHOWN_IN.get() == turn {
+        // SAFETY: the caller's promise; the list has been run before.
+        unsafe { run(STATE.shown.get(), STATE.shown_end.get(), 0xFF) };
+    }
+    SHOWN_IN.set(0);
+}
+
 /// Starts a list of up to `N` stamps, for the current canvas.
 pub fn open<const N: usize>() {
     const {

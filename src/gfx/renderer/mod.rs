@@ -13,6 +13,7 @@ use super::canvas::{Canvas, OWNER, Ticket};
 use super::format::{Format, column_of};
 use super::global::Global;
 use super::kernels::address::TARGET;
+use super::kernels::ring;
 use super::scroll::{self, Scenery, ScrollView};
 use super::sprite::erase::Way;
 use super::sprite::{Erase, Sprite, fine};
@@ -30,11 +31,14 @@ static LOADS: Global<u32> = Global::new(0);
 /// What a renderer has for its turn once it must count loads too. No view's turn is even.
 const AFTER_LOADS: u16 = 2;
 
-/// Makes renderers forget the sprites whose code or data they would come back to.
+/// Makes renderers forget the sprites whose code or data they would come back to. Stamps are erased first.
+/// Saved backgrounds cannot be: they lie in their renderers, which may have moved since.
 ///
 /// # Safety
-/// Only the main program may call it.
+/// Only the main program may call it, before each load.
 pub(crate) unsafe fn forget_sprites() {
+    // SAFETY: no pack has been loaded since they were drawn.
+    unsafe { ring::erase_shown(OWNER.turn.get()) };
     LOADS.set(LOADS.get().wrapping_add(1));
     scroll::note_stray_sprites();
 }
@@ -123,6 +127,9 @@ impl<F: Format, B: Backdrop<F>, const N: usize, const BUFFERS: usize> Renderer<F
 
     /// Forgets what was drawn, for when the screen has been cleared or painted over.
     pub fn forget(&mut self) {
+        if B::AHEAD && self.turn != 0 {
+            ring::SHOWN_IN.set(0);
+        }
         self.turn = 0;
     }
 

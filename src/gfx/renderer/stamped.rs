@@ -4,6 +4,7 @@ use core::marker::PhantomData;
 
 use super::backdrop::Backdrop;
 use super::{Frame, Renderer};
+use crate::gfx::canvas::OWNER;
 use crate::gfx::display::FIRST_BANK;
 use crate::gfx::format::Format;
 use crate::gfx::kernels::address::TARGET;
@@ -109,7 +110,8 @@ impl<F: Format, const N: usize, const BUFFERS: usize> Renderer<F, Stamped, N, BU
     pub fn show(&mut self) {
         if self.turn != 0 && self.is_up_to_date() {
             // SAFETY: the lists were emptied as this turn was noted.
-            unsafe { ring::redraw() }
+            unsafe { ring::redraw() };
+            ring::SHOWN_IN.set(OWNER.turn.get());
         }
     }
 

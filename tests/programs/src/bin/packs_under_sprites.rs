@@ -1,4 +1,5 @@
-//! Loads a pack while its sprites are on the screen. At each mark, the screen must be all pen 2.
+//! Loads a pack while its sprites are on the screen. At marks 1 to 3 the screen must be all pen 2, at
+//! mark 4 show a stamp, and at mark 5 be blank.
 
 #![no_std]
 #![no_main]
@@ -6,7 +7,7 @@
 
 use rustrad::debug;
 use rustrad::gfx::{
-    Map, Mode0, Picture, Renderer, Saved, Screen, Scroller, Sprite, Tiles, sprite, tiles,
+    Map, Mode0, Picture, Renderer, Saved, Screen, Scroller, Sprite, Stamped, Tiles, sprite, tiles,
 };
 use rustrad::pack::{Contents, In, Pack, Packs, pack};
 
@@ -15,10 +16,12 @@ type Video = Mode0<64>;
 #[derive(Contents)]
 struct Level<'a> {
     foe: Sprite<Video, Saved, In<'a>>,
+    stamp: Sprite<Video, Stamped, In<'a>>,
 }
 
 static LEVEL: Pack<Level> = pack!(one: Level = Level {
     foe: sprite!(Video, compiled, Picture::from_art(&["1..1", ".33."])),
+    stamp: sprite!(Video, stamp, Picture::from_art(&["1..1", ".33."])),
 });
 static TILES: Tiles<Video, 2, 8> = tiles!(Video, 2, 8, Picture::from_art(&["2222"; 8]));
 static MAP: Map<Video, 2> = Map::new(&TILES, 32, &[0; 32 * 32]);
@@ -55,5 +58,22 @@ fn main() -> ! {
     canvas.clear(2);
     renderer.begin(&mut canvas);
     debug::mark(2);
+
+    let mut stamps = Renderer::<Video, Stamped, 2, 1>::new(Stamped);
+    let screen = &mut screens[0];
+    let level = packs.load(&LEVEL).unwrap();
+    stamps.begin(&mut screen.canvas()).draw(&level.stamp, 8, 8);
+    stamps.show();
+    screen.canvas().clear(2);
+    stamps.forget();
+    let level = packs.load(&LEVEL).unwrap();
+    debug::mark(3);
+
+    screen.clear(0);
+    stamps.begin(&mut screen.canvas()).draw(&level.stamp, 8, 8);
+    stamps.show();
+    debug::mark(4);
+    packs.load(&LEVEL).unwrap();
+    debug::mark(5);
     debug::exit(0)
 }
