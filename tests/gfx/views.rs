@@ -7,7 +7,7 @@ mod script;
 use std::sync::LazyLock;
 
 use fastrand::Rng;
-use rustrad_harness::{Config, Cpc, CrtcType, Model, Program, build_bin};
+use rustrad_harness::{Config, Cpc, CrtcType, Model, NOPS_PER_FRAME, Program, build_bin};
 
 use script::*;
 
@@ -220,5 +220,53 @@ fn a_buffer_drawn_in_the_interrupt_spoils_no_sprite_of_the_main_program() {
             error.to_string().contains("from both the interrupt"),
             "{error}"
         ),
+    }
+}
+
+/// Runs a command, and checks that each VSYNC is on time, and that the picture's size changes out of sight.
+fn run_steadily(cpc: &mut Cpc, command: Command) {
+    cpc.write("COMMAND", command).unwrap();
+    let (marks, mut registers) = (cpc.count_marks(READY), cpc.crtc_registers());
+    let mut vsync = cpc.last_vsync();
+    cpc.run_until(|cpc| {
+        if cpc.last_vsync() != vsync {
+            assert_eq!(cpc.last_vsync() - vsync, NOPS_PER_FRAME, "{command:?}");
+            vsync = cpc.last_vsync();
+        }
+        let now = cpc.crtc_registers();
+        let is_split = now[5] != 0 || registers[5] != 0;
+        if !is_split && [1, 2, 6].iter().any(|&it| now[it] != registers[it]) {
+            let line = (cpc.nops() - vsync) / 64;
+            assert!(line < 35, "{command:?} shows, {line} lines after VSYNC");
+        }
+        registers = now;
+        cpc.count_marks(READY) != marks
+    })
+    .unwrap_or_else(|fault| panic!("{command:?}: {fault}"));
+}
+
+#[test]
+fn a_view_of_any_size_opens_in_the_flyback_and_the_monitor_keeps_step() {
+    let mut random = Rng::with_seed(6);
+    for (nth, crtc) in CrtcType::ALL.into_iter().enumerate() {
+        let config = Config::new(Model::Cpc464).crtc(crtc);
+        let mut cpc = Cpc::boot(&PROGRAM, config).unwrap();
+        let has_interrupts = nth % 2 == 0;
+        cpc.write("STARTS_INTERRUPTS", has_interrupts).unwrap();
+        cpc.set_picture(false).run_until_mark(READY).unwrap();
+        for rows in [1, 31, 1, 24, 31, 20, 12, 22] {
+            let (side, kind) = match rows {
+                20 | 22 if has_interrupts => (rows / 2 % 2, PANEL),
+                16..=24 => (1, SCROLLS),
+                _ => (0, SCROLLS),
+            };
+            run_steadily(&mut cpc, [side, WAIT, 0, random.i16(0..900), 0]);
+            run_steadily(&mut cpc, [side, MAKE, kind, rows, 0]);
+            run_steadily(&mut cpc, [side, WAIT, 2, 0, 0]);
+            if kind != PANEL {
+                let shape = [4, 6, 7].map(|it| i16::from(cpc.crtc_registers()[it]));
+                assert_eq!(shape, [38, rows, 18 + rows / 2]);
+            }
+        }
     }
 }

@@ -128,31 +128,3 @@ fn one_output_that_cannot_be_written_stops_them_all() {
     ran.assert(1, &["cannot write waiter.elf/a.gif"]);
     assert_eq!(folder.list(""), ["waiter.elf"]);
 }
-
-/// The picture would then have no end, and the split would begin inside it.
-#[test]
-fn a_view_with_a_panel_never_moves_the_pictures_end_above_the_beam() {
-    let main = "interrupt::start(|band| gfx::tick(band));
-    for delay in 0..16u16 {
-        drop(gfx::Screen::<gfx::Mode0>::single());
-        frame::wait();
-        (0..delay * 100).for_each(|it| _ = core::hint::black_box(it));
-        let _view = gfx::Screen::<gfx::Mode0>::with_panel(16, 1);
-        debug::mark(1);
-        (0..3u8).for_each(|_| frame::wait());
-    }
-    debug::exit(0)";
-    let package = Folder::with_package(&source("", main), "panel = 1024");
-    let build = rustrad_build::Build::new(package.path("")).target_dir(target_dir());
-    let model = rustrad_harness::Model::Cpc464;
-    let mut cpc = rustrad_harness::Cpc::boot(&build.build().unwrap(), model).unwrap();
-    let mut in_danger = 0;
-    for _ in 0..16 {
-        cpc.run_until_mark(1).unwrap();
-        if (16 * 8..200).contains(&cpc.beam_line()) {
-            in_danger += 1;
-            assert!(u16::from(cpc.crtc_registers()[6]) * 8 > cpc.beam_line());
-        }
-    }
-    assert!(in_danger > 0);
-}

@@ -4,13 +4,14 @@
 //! made, and takes it back whenever it is used.
 
 mod raster;
+mod shape;
 
 use core::marker::PhantomData;
 
 use super::canvas::{Canvas, OWNER, Ticket};
 use super::format::Format;
 use super::global::Global;
-use super::kernels::memory;
+use super::kernels::{memory, ring};
 use super::tiles::grid::GRID;
 use crate::hw::crtc::{self, Register};
 use crate::hw::gate_array;
@@ -20,7 +21,6 @@ use crate::rt::interrupt::{STATE, State};
 use crate::z80_asm;
 pub use raster::tick;
 pub(crate) use raster::tick_for_panels;
-use raster::{STANDARD_ROWS, STANDARD_SYNC};
 
 /// The bank that every program has for a screen, and the one that `screens = 2` adds.
 pub const FIRST_BANK: u16 = 0xC000;
@@ -31,6 +31,8 @@ static TICKETS: Global<u8> = Global::new(0);
 
 /// Whether any view has had a panel. A program in which none can is spared the code.
 static HAS_PANELS: Global<bool> = Global::new(false);
+/// Likewise, whether any has had a height that moves VSYNC.
+static MOVES_SYNC: Global<bool> = Global::new(false);
 
 /// How many buffers a view has.
 #[derive(Clone, Copy)]
@@ -65,8 +67,9 @@ impl<F: Format> Display<F> {
             None => check_rows::<F>(rows),
         }
         let ticket = new_ticket();
-        if panel_rows.is_some() {
-            HAS_PANELS.set(true);
+        match panel_rows {
+            Some(_) => HAS_PANELS.set(true),
+            None => note_height(rows),
         }
         Self {
             ticket,
@@ -84,6 +87,7 @@ impl<F: Format> Display<F> {
             0 => check_rows::<F>(rows),
             panel_rows => check_split::<F>(rows, panel_rows, self.bank() & self.shown()),
         }
+        note_height(rows);
         self.height = rows * 8;
     }
 
@@ -117,7 +121,7 @@ impl<F: Format> Display<F> {
     }
 
     /// Takes the screen from whichever view has it, and sets the mode and the picture's size. The
-    /// picture starts at the first byte of the bank that is not drawn on.
+    /// picture starts at the first byte of the bank that is not drawn on. Another size takes up to two frames.
     pub fn take(&mut self) {
         let shown = self.shown();
         OWNER.hand_to(self.ticket, self.bank() & shown);
@@ -125,19 +129,19 @@ impl<F: Format> Display<F> {
         raster::join();
 
         let (characters, rows) = ((F::WIDTH_BYTES / 2) as u8, self.height / 8);
-        gate_array::set_mode(F::MODE);
-        raster::write(Register::HorizontalDisplayed, characters);
-        // A type 2 CRTC loses VSYNC if HSYNC, which lasts 14, reaches the end of the line.
-        raster::write(Register::HorizontalSync, (26 + characters / 2).min(49));
-        // A picture never ends if R6 is lowered past the beam, and a split cannot begin in such a frame.
-        // So the split sets it, in the flyback.
-        let (shown_rows, sync) = match self.has_panel() {
-            true => (STANDARD_ROWS, STANDARD_SYNC),
-            false => (rows, (rows + 36) / 2),
+        let sync = match MOVES_SYNC.get() && !self.has_panel() {
+            true => shape::centring_sync(rows),
+            false => raster::STANDARD_SYNC,
         };
-        raster::write(Register::VerticalDisplayed, shown_rows);
-        raster::set_sync(sync);
+        shape::set(characters, rows, sync);
+        gate_array::set_mode(F::MODE);
         raster::show(crtc::start_for(shown), 0, false);
+        if MOVES_SYNC.get() {
+            shape::move_sync(sync);
+        } else {
+            // Only the program's own write to the CRTC can have moved it.
+            raster::write(Register::VerticalSync, sync);
+        }
         if self.has_panel() {
             raster::split(crtc::start_for(shown), rows, self.panel_rows);
         }
@@ -167,6 +171,7 @@ impl<F: Format> Display<F> {
 
     /// Fills every buffer with a byte. The view must have the screen.
     pub fn clear(&mut self, byte: u8) {
+        ring::SHOWN_IN.set(0);
         // SAFETY: both are screens' banks.
         unsafe {
             memory::clear(self.bank(), byte);
@@ -178,6 +183,7 @@ impl<F: Format> Display<F> {
 
     /// Replaces the bank that is drawn on. The view must have the screen.
     pub fn unpack(&mut self, picture: &Packed<0x4000, In<'_>>) {
+        ring::SHOWN_IN.set(0);
         // SAFETY: a screen's bank is 16 KB, which no Rust value shares.
         unsafe { picture.unpack_to(core::ptr::with_exposed_provenance_mut(self.bank().into())) }
     }
@@ -208,6 +214,12 @@ impl<F: Format> Drop for Display<F> {
             raster::join();
             OWNER.ticket.set(0);
         }
+    }
+}
+
+fn note_height(rows: u8) {
+    if shape::centring_sync(rows) != raster::STANDARD_SYNC {
+        MOVES_SYNC.set(true);
     }
 }
 

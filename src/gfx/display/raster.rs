@@ -26,13 +26,12 @@ use crate::{frame, z80_asm};
 
 /// R4 and R7 of the standard frame, from which a split starts.
 const STANDARD_LAST_ROW: u8 = 38;
-pub const STANDARD_ROWS: u8 = 25;
 pub const STANDARD_SYNC: u8 = 30;
 /// The rows of both frames, without the 16 extra lines; and those before VSYNC.
 const ROWS: u8 = 37;
 const ROWS_TO_VSYNC: u8 = 29;
 /// A row that the counter never reaches.
-const NEVER: u8 = 127;
+pub const NEVER: u8 = 127;
 
 // What the next picture should show.
 static START: Volatile<u16> = Volatile::new(0);
@@ -48,9 +47,6 @@ static SPLIT_ROWS: AtomicU8 = AtomicU8::new(0);
 static SPLIT_TOP: Volatile<u8> = Volatile::new(0);
 /// The split has ended, but the CRTC does not have the standard frame back yet.
 static REJOINING: AtomicBool = AtomicBool::new(false);
-/// The VSYNCs to let pass before a split. After VSYNC has been moved, the interrupts take that long
-/// to fall on the standard frame's lines again.
-static SETTLING: AtomicU8 = AtomicU8::new(0);
 
 static HAS_TICKED: AtomicBool = AtomicBool::new(false);
 static HAS_HAD_A_PANEL: AtomicBool = AtomicBool::new(false);
@@ -71,15 +67,7 @@ fn panel_start() -> u16 {
     crtc::start_for(panel_origin())
 }
 
-/// Sets R7, on a screen that is not split.
-pub fn set_sync(row: u8) {
-    if crtc::written(Register::VerticalSync) != row {
-        SETTLING.store(3, Relaxed);
-    }
-    write(Register::VerticalSync, row);
-}
-
-/// Splits the standard frame, from the next VSYNC at which that is safe.
+/// Splits the standard frame, from the next VSYNC.
 pub fn split(start: u16, rows: u8, panel_rows: u8) {
     START.write(start);
     TOP.write(0);
@@ -111,7 +99,7 @@ pub fn join() {
     REJOINING.store(false, Relaxed);
     write(Register::VerticalTotal, STANDARD_LAST_ROW);
     write(Register::VerticalAdjust, 0);
-    set_sync(STANDARD_SYNC);
+    write(Register::VerticalSync, STANDARD_SYNC);
 }
 
 /// Starts the next picture at `start`, and at line `top` of that row if the screen is split. With
@@ -178,11 +166,8 @@ pub(crate) fn tick_for_panels(now: Tick) {
 fn after_vsync() {
     HAS_TICKED.store(true, Relaxed);
     overdue::stop_waiting();
-    if SETTLING.load(Relaxed) != 0 {
-        SETTLING.store(SETTLING.load(Relaxed) - 1, Relaxed);
-    }
     let (old_rows, rows) = (SPLIT_ROWS.load(Relaxed), WANTED_ROWS.load(Relaxed));
-    if rows != 0 && SETTLING.load(Relaxed) == 0 {
+    if rows != 0 {
         // As a split begins, this is the standard frame, which gives up its last row likewise.
         let last_row = match old_rows {
             0 => STANDARD_LAST_ROW - 1,

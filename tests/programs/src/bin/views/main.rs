@@ -15,6 +15,8 @@ use script::*;
 
 #[unsafe(no_mangle)]
 static COMMAND: Shared<Command> = Shared::new([0; 5]);
+#[unsafe(no_mangle)]
+static STARTS_INTERRUPTS: Shared<bool> = Shared::new(true);
 
 type Narrow = Mode0<64>;
 type Wide = Mode1<80>;
@@ -140,7 +142,9 @@ fn main() -> ! {
     let mut narrow = Side::new(&NARROW_TILES, &NARROW_SPRITE);
     let mut wide = Side::new(&WIDE_TILES, &WIDE_SPRITE);
     let mut under = Background::new();
-    interrupt::start(gfx::tick);
+    if STARTS_INTERRUPTS.get() {
+        interrupt::start(gfx::tick);
+    }
     loop {
         debug::mark(READY);
         match COMMAND.get()[0] {
