@@ -1,6 +1,6 @@
 ; psg_write: set one register of the sound chip.
 ; In:         A register (0..=13), E value
-; Needs:      interrupts off; PPI port A an output
+; Needs:      the handler held; PPI port A an output
 ; Clobbers:   A, BC, flags
 ; Cost:       35 NOPs; 23 bytes
     ld b,&F4

@@ -3,10 +3,10 @@
 ; Clobbers:   AF, BC, DE, HL, IX
 ; Interrupts: from 6 bytes wide it pushes, and turns them off from each line's last push to the next
 ;             line's first, when the word under SP is outside the box; if they are off already it
-;             takes the slower loop. Modifies itself
+;             takes the slower loop, which is the only one with ON_TIME. Modifies itself
 ; Cost:       3*W*H + 7*H + 20 NOPs up to 5 bytes wide;
 ;             2*W*H + 12.5*H + 45 NOPs from there on
-    .set MOVES_SP,{WIDTH} >= 6
+    .set MOVES_SP,({WIDTH} >= 6) & ({ON_TIME} == 0)
     .set OVERSHOOT,MOVES_SP & (({WIDTH} & 1) == 0)
     .set OWN_LINE,1
     .set HOOKS,1

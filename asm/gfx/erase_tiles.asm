@@ -2,7 +2,7 @@
 ; of a function. renderer/tiled.rs lays out the list.
 ; In:         HL the list, A the page of the tiles; at rows, the cells before each row of the map
 ; Clobbers:   AF, BC, DE, HL, IX, IY, the shadow registers
-; Interrupts: off between tiles, while BC is not the word under SP; modifies itself
+; Interrupts: off between tiles, or with ON_TIME only as it takes one; modifies itself
 ; Cost:       about 160 NOPs a sprite and 30 a row; 108 a cell of 2 bytes, and 70 for half of one
 ;
 ; A rectangle grows to whole columns and to halves of rows, as far as the canvas and the map go. Where the
@@ -10,6 +10,7 @@
 ;
 ; In a row, HL is the screen and DE its step, IY the first cell, IXH the columns and IXL the lines to come.
 ; The other DE is the next cell, B counts the cells, and C is the page.
+    .equ ON_TIME,{ON_TIME}
     .equ ORIGIN,.Lorigin
     .equ DOUBLINGS,1+(WIDTH > 2)+(WIDTH > 4)
 
@@ -36,7 +37,7 @@
     .if FIRST
     set 2+DOUBLINGS,l
     .endif
-    ld sp,hl
+    take_tile hl
     exx
     .endm
 
@@ -46,7 +47,7 @@
     pop_tile
     add hl,de
     res 3,h                 ; undoes a carry out of the offset
-    di
+    leave_tile {spare}
     exx
     .endm
 
@@ -179,7 +180,7 @@
     and &38
     jr nz,.Lfrom_within
     ld de,WIDTH-4*&800      ; from the last line stored to the first of the next tile
-    di
+    before_tiles
     ld a,ixl
     sub 8
     jmp nc,.Lwhole_row
@@ -195,7 +196,7 @@
     set 4,h
     ld de,WIDTH+2*&800
     open_row
-    di
+    before_tiles
     .set FIRST,4
     .set LINES,4
 .Llower:

@@ -2,11 +2,12 @@
 ; In:         HL the first cell, DE its top left byte on the screen, B rows (1..), C columns (1..);
 ;             at grid, the cells in a row of the map and the page of the tiles
 ; Clobbers:   AF, BC, DE, HL, IX, IY, the shadow registers
-; Interrupts: off between tiles, while BC is not the word under SP; modifies itself
+; Interrupts: off between tiles, or with ON_TIME only as it takes one; modifies itself
 ; Cost:       113*W*H + 34*W + 50 NOPs for W by H cells of 2 bytes
 ;
 ; With HALF, it draws only the left (1) or right (2) byte of one column of such cells, at any address.
     .equ HALF,{HALF}
+    .equ ON_TIME,{ON_TIME}
     ld a,({grid}+2)
     ld (.Lpage+1),a
     ld a,({state})          ; the opcode that leaves interrupts as they were
@@ -22,7 +23,7 @@
     exx
     pop hl
     ld de,STRIDE-4*&800     ; from the last line stored to the tile below
-    di
+    before_tiles
     .if HALF == 0
 .Lcolumn:
     ld (.Lscreen+1),hl
@@ -46,7 +47,7 @@
 .Lpage:
     add a,0
     ld ixh,a
-    ld sp,ix
+    take_tile ix
     exx
 .Lallow:
     ei                      ; from after the pop
@@ -74,7 +75,7 @@
     .endif
     add hl,de
     res 3,h                 ; undoes a carry out of the offset
-    di
+    leave_tile {spare}
     exx
     djmp .Ltile
 

@@ -45,3 +45,26 @@
     .endr
     .endr
     .endm
+
+; Between two tiles, BC is not the word under SP, so an interrupt would spoil a tile. Interrupts are off from
+; the one to the other; or with ON_TIME, SP waits at a spare word, which takes 3 NOPs more.
+    .macro before_tiles
+    .if ON_TIME == 0
+    di
+    .endif
+    .endm
+
+    .macro take_tile address
+    .if ON_TIME
+    di
+    .endif
+    ld sp,\address
+    .endm
+
+    .macro leave_tile spare
+    .if ON_TIME
+    ld sp,\spare+2
+    .else
+    di
+    .endif
+    .endm

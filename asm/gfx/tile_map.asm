@@ -2,10 +2,11 @@
 ; In:         HL the first cell, DE its top left byte on the screen, B rows (1..), C columns (1..),
 ;             A the page of the tiles, IX the cells to skip between rows
 ; Clobbers:   AF, BC, DE, HL, IX, the shadow registers
-; Interrupts: off between tiles, while BC is not the word under SP; modifies itself
+; Interrupts: off between tiles, or with ON_TIME only as it takes one; modifies itself
 ; Cost:       108*W*H + 23*H + 67 NOPs for W by H cells of 2 bytes;
 ;             179*W*H + 23*H + 67 NOPs for cells of 4;
 ;             322*W*H + 23*H + 67 NOPs for cells of 8
+    .equ ON_TIME,{ON_TIME}
     ld (.Lskip+1),ix
     ld ixl,b
     ld b,c
@@ -27,7 +28,7 @@
     exx
     pop hl
     ld de,WIDTH-4*&800      ; from the last line stored to the next tile
-    di
+    before_tiles
 
 .Lrow:
     exx
@@ -45,7 +46,7 @@
     xor h
     add a,c
     ld h,a
-    ld sp,hl
+    take_tile hl
     exx
 .Lallow:
     ei                      ; from after the pop
@@ -53,7 +54,7 @@
     pop_tile
     add hl,de
     res 3,h                 ; undoes a carry out of the offset
-    di
+    leave_tile {spare}
     exx
     djmp .Ltile
 

@@ -6,7 +6,7 @@ use core::mem::{offset_of, zeroed};
 
 use super::player::{self, CHANNEL_BITS, ENVELOPE_GENERATOR, NOISE_GENERATOR};
 use crate::hw::psg;
-use crate::interrupt::{Tick, free};
+use crate::interrupt::{Tick, without_handler};
 use crate::rt::In;
 use crate::rt::far::{self, Bank, Map, Restore, Tag};
 use crate::z80_asm;
@@ -123,7 +123,7 @@ const _: () = assert!(size_of::<Stream>() == 24 && size_of::<Decoder>() == 256);
 #[repr(transparent)]
 struct Guarded<T>(UnsafeCell<T>);
 
-// SAFETY: these statics are used only with interrupts off.
+// SAFETY: these statics are used only by the handler, or while it is held.
 unsafe impl<T> Sync for Guarded<T> {}
 
 /// Not volatile, so that in a program that never starts a song the optimiser sees that it stays
@@ -140,13 +140,13 @@ static DECODER: Guarded<Decoder> = Guarded(UnsafeCell::new(unsafe { zeroed() }))
 /// [pack](crate::pack) stops it.
 pub fn play_music(song: &Song<In<'_>>) {
     let start = song.bytes.as_ptr();
-    // SAFETY: interrupts are off, and the arguments are one song's.
-    free(|| unsafe { set_up(song.bank.map(), start, song.rate) });
+    // SAFETY: the handler is held, and the arguments are one song's.
+    without_handler(|| unsafe { set_up(song.bank.map(), start, song.rate) });
 }
 
 far::scope! {
     /// # Safety
-    /// Interrupts must be off, and the arguments be those of one song.
+    /// The handler must be held, and the arguments be those of one song.
     #[cfg_attr(not(cpc_banks), inline(always))]
     unsafe fn set_up(map: Map, start: *const u8, rate: Option<&Guarded<u16>>) {
         let _restore = Restore::new();
@@ -181,8 +181,8 @@ far::scope! {
 
 /// Stops the song. Effects play on.
 pub fn stop_music() {
-    free(|| {
-        // SAFETY: interrupts are off.
+    without_handler(|| {
+        // SAFETY: the handler is held.
         unsafe { (*IS_ON.0.get(), *IS_PAUSED.0.get(), *RATE.0.get()) = (false, false, 0) };
         silence();
     });
@@ -190,8 +190,8 @@ pub fn stop_music() {
 
 /// Silences the song, if one is on, and keeps its place for [`resume_music`]. Effects play on.
 pub fn pause_music() {
-    // SAFETY: interrupts are off.
-    free(|| unsafe {
+    // SAFETY: the handler is held.
+    without_handler(|| unsafe {
         if *IS_ON.0.get() {
             (*IS_ON.0.get(), *IS_PAUSED.0.get()) = (false, true);
             // Effects may now change any register, so it is as if they had borrowed them all.
@@ -203,8 +203,8 @@ pub fn pause_music() {
 
 /// As [`stop_music`], but a program that starts no song is spared the code.
 pub(crate) fn stop_any_music() {
-    // SAFETY: interrupts are off.
-    if free(|| unsafe { *IS_ON.0.get() || *IS_PAUSED.0.get() }) {
+    // SAFETY: the handler is held.
+    if without_handler(|| unsafe { *IS_ON.0.get() || *IS_PAUSED.0.get() }) {
         stop_music();
     }
 }
@@ -212,8 +212,8 @@ pub(crate) fn stop_any_music() {
 /// Goes on from where [`pause_music`] was called, with the notes that were sounding then; the chip's envelope
 /// starts again. It does nothing unless a song is paused: [`play_music`] and [`stop_music`] end a pause.
 pub fn resume_music() {
-    // SAFETY: interrupts are off.
-    free(|| unsafe {
+    // SAFETY: the handler is held.
+    without_handler(|| unsafe {
         if *IS_PAUSED.0.get() {
             (*IS_ON.0.get(), *IS_PAUSED.0.get()) = (true, false);
             reroute(&mut *DECODER.0.get(), player::borrowed());
@@ -221,7 +221,7 @@ pub fn resume_music() {
     });
 }
 
-/// Silences the channels that no effect has. Interrupts must be off.
+/// Silences the channels that no effect has. The handler must be held.
 fn silence() {
     let busy = player::busy();
     let (mut volume, mut bit) = (psg::VOLUME_A, 1);
@@ -236,8 +236,8 @@ fn silence() {
 
 /// Whether a song has been started, and has neither been stopped nor come to its end. It may be paused.
 pub fn is_music_playing() -> bool {
-    // SAFETY: interrupts are off.
-    free(|| unsafe {
+    // SAFETY: the handler is held.
+    without_handler(|| unsafe {
         (*IS_ON.0.get() || *IS_PAUSED.0.get())
             && (*DECODER.0.get()).streams[NOISE].value[0] != FINISHED
     })

@@ -5,7 +5,7 @@ use core::cell::UnsafeCell;
 use super::effect::{ENVELOPE, Effect, NOISE, RESTART, Step, TONE};
 use super::music;
 use crate::hw::psg::{self, Channel};
-use crate::interrupt::{Tick, free, sound_band};
+use crate::interrupt::{Tick, sound_band, without_handler};
 use crate::rt::Volatile;
 
 /// What the main program has asked of a channel since the last frame.
@@ -33,7 +33,7 @@ static BUSY: Volatile<u8> = Volatile::new(0);
 /// Plays `effect` on `channel` from the next frame, unless one of higher priority has it.
 pub fn play(channel: Channel, effect: &'static Effect) {
     let request = &REQUESTS[channel as usize].effect;
-    free(|| {
+    without_handler(|| {
         if request
             .read()
             .is_none_or(|it| it.priority <= effect.priority)
@@ -47,7 +47,7 @@ pub fn play(channel: Channel, effect: &'static Effect) {
 /// Ends the effect on `channel`, whatever its priority.
 pub fn stop(channel: Channel) {
     let request = &REQUESTS[channel as usize];
-    free(|| {
+    without_handler(|| {
         request.stop.write(true);
         request.effect.write(None);
         HAS_REQUESTS.write(true);
@@ -64,7 +64,9 @@ pub fn stop_all() {
 /// Whether an effect is playing on `channel`, or about to.
 pub fn is_playing(channel: Channel) -> bool {
     let request = &REQUESTS[channel as usize];
-    free(|| request.effect.read().is_some() || !request.stop.read() && busy() & channel.bit() != 0)
+    without_handler(|| {
+        request.effect.read().is_some() || !request.stop.read() && busy() & channel.bit() != 0
+    })
 }
 
 pub(super) fn busy() -> u8 {
@@ -74,7 +76,7 @@ pub(super) fn busy() -> u8 {
 /// The channels, the noise and the envelope, as far as effects have them.
 ///
 /// # Safety
-/// Interrupts must be off, and the player not be running.
+/// The handler must be held, and the player not be running.
 pub(super) unsafe fn borrowed() -> u8 {
     // SAFETY: the caller's promise.
     unsafe { (*PLAYER.0.get()).borrowed }
@@ -100,7 +102,7 @@ struct Player {
 
 struct InterruptOnly(UnsafeCell<Player>);
 
-// SAFETY: it is used only with interrupts off.
+// SAFETY: it is used only by the handler, or while it is held.
 unsafe impl Sync for InterruptOnly {}
 
 static PLAYER: InterruptOnly = InterruptOnly(UnsafeCell::new(Player {

@@ -8,7 +8,7 @@
 //! let is_any_key_down = rows.iter().any(|&row| row != 0xFF);
 //! ```
 
-use crate::rt::interrupt::free;
+use crate::rt::interrupt::without_handler;
 pub use crate::rt::vsync::{in_vsync, wait_for_vsync};
 use crate::z80_asm;
 
@@ -18,10 +18,10 @@ pub const KEYBOARD_ROWS: usize = 10;
 /// Reads the keyboard as it is now: a clear bit is a key that is down. It needs no interrupts.
 /// Games use [`input`](crate::input), which misses no press.
 pub fn scan_keyboard(rows: &mut [u8; KEYBOARD_ROWS]) {
-    free(|| keyboard_scan(rows));
+    without_handler(|| keyboard_scan(rows));
 }
 
-/// Interrupts must be off.
+/// The handler must be held.
 #[inline(never)] // LLVM would copy assembly of any size.
 fn keyboard_scan(rows: &mut [u8; KEYBOARD_ROWS]) {
     // SAFETY: writes the ten bytes, and leaves the PPI as it found it.

@@ -8,7 +8,7 @@
 //! psg::set_volume(Channel::B, 12);
 //! ```
 
-use crate::rt::interrupt::uninterrupted;
+use crate::rt::interrupt::ports_without_handler;
 use crate::z80_asm;
 
 pub(crate) const NOISE: u8 = 6;
@@ -168,10 +168,10 @@ fn write_word(register: u8, value: u16) {
 }
 
 fn write(register: u8, value: u8) {
-    uninterrupted(|| write_in_interrupt(register, value));
+    ports_without_handler(|| write_in_interrupt(register, value));
 }
 
-/// Interrupts must be off, since the keyboard is read through the same ports.
+/// The handler must be held, since the keyboard is read through the same ports.
 #[inline(never)] // LLVM would copy assembly of any size.
 pub(crate) fn write_in_interrupt(register: u8, value: u8) {
     // SAFETY: the ports select only the PPI, which is left idle.

@@ -5,7 +5,7 @@
 
 use super::Key;
 use crate::hw::ppi::KEYBOARD_ROWS;
-use crate::interrupt::{Band, Tick, free};
+use crate::interrupt::{Band, Tick, without_handler};
 use crate::rt::Volatile;
 use crate::z80_asm;
 
@@ -107,12 +107,12 @@ pub fn poll() {
 }
 
 fn take_changed_rows() {
-    free(|| count_down(&LATCHES.polls_due));
+    without_handler(|| count_down(&LATCHES.polls_due));
     for (index, due) in LATCHES.row_polls_due.iter().enumerate() {
         if due.read() == 0 {
             continue;
         }
-        free(|| {
+        without_handler(|| {
             count_down(due);
             let held = !LATCHES.levels[index].read();
             let released = take(&LATCHES.released[index]);

@@ -1,7 +1,7 @@
 //! The AMX mouse, which pulses the first joystick's direction lines once for each step.
 
 use super::matrix;
-use crate::interrupt::{Band, Tick, free};
+use crate::interrupt::{Band, Tick, without_handler};
 use crate::rt::Volatile;
 use crate::z80_asm;
 
@@ -64,7 +64,7 @@ fn count(steps: &Volatile<i8>, low: u8, less: u8, more: u8) {
 /// The steps that the mouse has made to the right and down since the last call, for a pointer.
 /// There are at most six a frame; they stop adding up at the ends of an `i8`.
 pub fn take_mouse_steps() -> (i8, i8) {
-    free(|| {
+    without_handler(|| {
         let steps = (STEPS_RIGHT.read(), STEPS_DOWN.read());
         STEPS_RIGHT.write(0);
         STEPS_DOWN.write(0);

@@ -18,7 +18,7 @@ unsafe extern "C" {
     static mut __last_check: usize;
 }
 
-/// The heap's neighbour. It is used only with interrupts off.
+/// The heap's neighbour. It is used only while the handler is held.
 pub struct Stack;
 
 impl Stack {

@@ -187,7 +187,7 @@ mod global {
         is_ready: Cell<bool>,
     }
 
-    // SAFETY: it is used only with interrupts off, and a search that pauses leaves a bookmark.
+    // SAFETY: it is used only while the handler is held, and a search that pauses leaves a bookmark.
     unsafe impl Sync for Allocator {}
 
     #[global_allocator]
@@ -199,7 +199,7 @@ mod global {
     // SAFETY: `Heap` hands out blocks that fit the layout and do not overlap.
     unsafe impl GlobalAlloc for Allocator {
         unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-            let (hold, heap) = (Hold::new(), &self.heap);
+            let (hold, heap) = (Hold::of_handler(), &self.heap);
             if !self.is_ready.replace(true) {
                 let start = (&raw const __heap_start).addr().wrapping_add(GRAIN - 1) & !(GRAIN - 1);
                 let end = Stack::heap_end();
@@ -217,7 +217,7 @@ mod global {
 
         unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
             // SAFETY: the caller returns a block that `alloc` gave.
-            unsafe { give(block.cast(), whole_grains(layout), &Hold::new()) }
+            unsafe { give(block.cast(), whole_grains(layout), &Hold::of_handler()) }
         }
     }
 

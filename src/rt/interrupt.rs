@@ -25,8 +25,10 @@ use core::ptr::NonNull;
 use core::sync::atomic::{AtomicBool, Ordering};
 
 pub use super::mask::free;
-pub(crate) use super::mask::{Hold, STATE, State, uninterrupted};
-use super::mask::{disable, enable};
+use super::mask::{self, disable, enable};
+pub(crate) use super::mask::{
+    Hold, STATE, State, ports_without_handler, uninterrupted, without_handler,
+};
 pub use super::volatile::Shared;
 use super::{Volatile, overdue, vsync};
 use crate::{z80_asm, z80_global_asm};
@@ -79,9 +81,25 @@ impl Tick {
 pub(super) static BAND: Volatile<Band> = Volatile::new(Band::Vsync);
 /// How often that has been [`Band::Vsync`].
 pub(super) static FRAMES: Volatile<u16> = Volatile::new(0);
+/// How often the count of frames has wrapped.
+pub(super) static WRAPS: Volatile<u16> = Volatile::new(0);
 
-/// In a program that never sets it, the optimiser leaves it out.
+// In a program that never sets one of these, the optimiser leaves it out.
+pub(super) static COUNTS_WRAPS: AtomicBool = AtomicBool::new(false);
 static SOUND_IS_AT_VSYNC: AtomicBool = AtomicBool::new(false);
+static IS_AWAITED: AtomicBool = AtomicBool::new(false);
+
+/// For the handler to call at VSYNC, if this frame has splits that are timed from its interrupts.
+pub(crate) fn keep_on_time() {
+    mask::start_deferring();
+    IS_AWAITED.store(true, Ordering::Relaxed);
+}
+
+/// Whether it has. A kernel must then hold interrupts off for no more than a few NOPs.
+#[inline(always)] // So that it folds away before the kernels are weighed.
+pub(crate) fn must_be_on_time() -> bool {
+    IS_AWAITED.load(Ordering::Relaxed)
+}
 
 /// Where a frame of sound is played.
 #[inline(always)]
@@ -144,12 +162,20 @@ pub fn start<H: Fn(Tick) + Copy + Sync + 'static>(_handler: H) {
 /// The section makes the back end save exactly the registers that this and its callees use.
 #[cfg_attr(cpc, unsafe(link_section = ".text.interrupt"))]
 fn root<H: Fn(Tick) + Copy>() {
+    if mask::defers_handler() {
+        return;
+    }
     // SAFETY: the CPU has turned interrupts off, and the entry turns them on again afterwards.
     unsafe { STATE.set(State::Held) };
     // Counting alone would drift, and VSYNC alone is missed when the interrupt is taken late.
     let next = BAND.read() as u8 + 1;
     let band = if next > Band::Line190 as u8 || vsync::in_vsync() {
-        FRAMES.write(FRAMES.read().wrapping_add(1));
+        let frames = FRAMES.read().wrapping_add(1);
+        FRAMES.write(frames);
+        if frames == 0 && COUNTS_WRAPS.load(Ordering::Relaxed) {
+            WRAPS.write(WRAPS.read().wrapping_add(1));
+        }
+        IS_AWAITED.store(false, Ordering::Relaxed);
         overdue::count_frame();
         Band::Vsync
     } else {
@@ -177,8 +203,9 @@ pub(crate) fn band() -> Band {
     BAND.read()
 }
 
-/// The same, if interrupts are on, so that it tells where the beam is.
-pub(crate) fn last_band() -> Option<Band> {
+/// The last interrupt taken, which tells roughly where the beam is, and so how much of a pass is left.
+/// `None` unless interrupts are on.
+pub fn last_band() -> Option<Band> {
     (STATE.get() == State::On).then(band)
 }
 

@@ -5,7 +5,7 @@ use core::sync::atomic::{Ordering::SeqCst, compiler_fence};
 
 use volatile_register::RW;
 
-use super::interrupt::free;
+use super::interrupt::without_handler;
 use crate::z80_asm;
 
 /// A cell of which every access really reaches memory. A value of more than one byte can be torn
@@ -13,7 +13,7 @@ use crate::z80_asm;
 #[repr(transparent)]
 pub(crate) struct Volatile<T: Copy>(RW<T>);
 
-// SAFETY: there is one CPU, and this crate accesses cells wider than a byte only with interrupts off.
+// SAFETY: there is one CPU, and this crate accesses cells wider than a byte only while the handler is held.
 unsafe impl<T: Copy + Send> Sync for Volatile<T> {}
 
 impl<T: Copy> Volatile<T> {
@@ -80,7 +80,7 @@ impl<T: Copy> Shared<T> {
         if Self::IS_ATOMIC {
             self.0.read()
         } else {
-            free(|| self.0.read())
+            without_handler(|| self.0.read())
         }
     }
 
@@ -89,13 +89,13 @@ impl<T: Copy> Shared<T> {
         if Self::IS_ATOMIC {
             self.0.write(value);
         } else {
-            free(|| self.0.write(value));
+            without_handler(|| self.0.write(value));
         }
     }
 
     /// Stores a value and returns the old one, with no interrupt between.
     pub fn replace(&self, value: T) -> T {
-        free(|| {
+        without_handler(|| {
             let old = self.0.read();
             self.0.write(value);
             old
@@ -104,6 +104,6 @@ impl<T: Copy> Shared<T> {
 
     /// Changes the value, with no interrupt between reading and writing it.
     pub fn update(&self, change: impl FnOnce(T) -> T) {
-        free(|| self.0.write(change(self.0.read())));
+        without_handler(|| self.0.write(change(self.0.read())));
     }
 }

@@ -146,7 +146,7 @@ fn a_program_links_only_the_kernels_that_it_uses() {
         "clear",
         "table",
         "table_translated",
-        "tile_map",
+        "tile_rows",
         "tile_slice",
     ];
     assert_eq!(kernels, used.into());

@@ -199,6 +199,38 @@ fn they_hold_over_a_scroller_with_a_panel() {
 }
 
 #[test]
+fn the_librarys_own_work_moves_no_split() {
+    const AT_WORK: u8 = 4;
+    let work = [
+        "map", "edge", "tiled", "box", "keys", "sound", "shared", "psg",
+    ];
+    let start = |kind| {
+        let mut cpc = ready(AT_WORK, kind, CrtcType::Type0);
+        cpc.set_picture(true).run_frames(3).unwrap();
+        cpc
+    };
+    let at_rest = start(0).screen().clone();
+    let ragged_frames = (1..).zip(work).map(|(kind, name)| {
+        let mut cpc = start(kind);
+        let is_ragged = |frame: &usize| {
+            match frame % 2 {
+                0 => cpc.hold(Key::Q),
+                _ => cpc.release(Key::Q),
+            };
+            cpc.run_frames(1).unwrap();
+            *cpc.screen() != at_rest
+        };
+        let ragged = (0..25).filter(is_ragged).count();
+        let bands = cpc.marks().iter().filter(|mark| mark.id < 6);
+        assert!(bands.clone().count() >= 6 * 28, "{name}");
+        let in_turn = (0..6).cycle().zip(bands).all(|(band, it)| it.id == band);
+        assert!(in_turn, "the handler missed a band: {name}");
+        (name, ragged)
+    });
+    assert_eq!(Vec::from_iter(ragged_frames), work.map(|name| (name, 0)));
+}
+
+#[test]
 fn the_stated_cost_is_what_they_take_and_the_tune_plays_the_same() {
     let cpc = ready(STILL, 0, CrtcType::Type0);
     let mut tunes = Vec::new();

@@ -5,7 +5,7 @@ use super::shades::{self, NO_COLOUR, NO_COMMAND};
 use super::splits::Look;
 use crate::hw::Colour;
 use crate::hw::gate_array::{BORDER, MODE_COMMAND};
-use crate::interrupt::{Band, Tick, play_sound_at_vsync};
+use crate::interrupt::{Band, Tick, keep_on_time, play_sound_at_vsync};
 use crate::{z80_asm, z80_global_asm};
 
 z80_global_asm!(include_str!("../../../asm/gfx/line_splits.asm"));
@@ -223,6 +223,7 @@ impl<const N: usize> LineSplits<N> {
     pub fn apply(&'static self, tick: Tick) {
         if tick.band() == Band::Vsync {
             self.top.show();
+            keep_on_time();
             play_sound_at_vsync(self.crowd_sound);
         }
         let first = usize::from(self.firsts[tick.band().index()]);

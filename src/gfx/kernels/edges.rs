@@ -4,8 +4,10 @@
 //! `screen` must be in a screen's bank, and a multiple of the tiles' width. [`SOURCE`] must describe
 //! the map that the cells are from, and the map must have them all. Counts must not be 0.
 
+use super::tiles::SPARE;
 use crate::gfx::format::Format;
 use crate::gfx::global::Global;
+use crate::interrupt::must_be_on_time;
 use crate::z80_asm;
 
 /// What the kernels know of the map. They know the order of the fields.
@@ -23,8 +25,23 @@ pub static SOURCE: Source = Source {
 };
 
 /// With `HALF`, `screen` may be odd.
-#[inline(never)]
+#[inline(always)] // Most programs have only the second.
 pub unsafe fn tile_columns<F: Format, const W: usize, const HALF: u8>(
+    cells: *const u8,
+    screen: u16,
+    size: u16,
+) {
+    // SAFETY: the module's contract.
+    unsafe {
+        match must_be_on_time() {
+            true => columns::<F, W, HALF, true>(cells, screen, size),
+            false => columns::<F, W, HALF, false>(cells, screen, size),
+        }
+    }
+}
+
+#[inline(never)]
+unsafe fn columns<F: Format, const W: usize, const HALF: u8, const ON_TIME: bool>(
     cells: *const u8,
     screen: u16,
     size: u16,
@@ -46,6 +63,8 @@ pub unsafe fn tile_columns<F: Format, const W: usize, const HALF: u8>(
             HEIGHT = const 8,
             HALF = const HALF,
             grid = sym SOURCE,
+            ON_TIME = const ON_TIME as u8,
+            spare = sym SPARE,
             state = sym crate::rt::interrupt::STATE,
             options(self_modifying, stack = 2),
         );

@@ -7,6 +7,7 @@
 use super::JOB;
 use super::sprites::walk;
 use crate::gfx::format::Format;
+use crate::interrupt::must_be_on_time;
 use crate::z80_asm;
 
 /// A [`Fill`](super::Fill) for one size, which ignores its first argument.
@@ -16,16 +17,26 @@ pub unsafe fn solid_box<F: Format, const W: usize, const H: usize>(
     screen: u16,
     bytes: u16,
 ) {
+    macro_rules! solid_box {
+        ($on_time:literal) => {
+            walk!(
+                "../../../asm/gfx/box.asm",
+                fill::<F>,
+                [inout("hl") size => _, inout("de") screen => _, inout("bc") bytes => _,],
+                WIDTH = const W,
+                HEIGHT = const H,
+                MIRROR = const 0,
+                ON_TIME = const $on_time,
+            )
+        };
+    }
     // SAFETY: the module's contract.
     unsafe {
-        walk!(
-            "../../../asm/gfx/box.asm",
-            fill::<F>,
-            [inout("hl") size => _, inout("de") screen => _, inout("bc") bytes => _,],
-            WIDTH = const W,
-            HEIGHT = const H,
-            MIRROR = const 0,
-        );
+        // A narrower one leaves interrupts on anyway.
+        match W >= 6 && must_be_on_time() {
+            true => solid_box!(1),
+            false => solid_box!(0),
+        }
     }
 }
 

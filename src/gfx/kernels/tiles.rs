@@ -5,7 +5,12 @@
 //! `tile_lines.asm` describes, from the start of a page, and every cell must name one of them.
 
 use crate::gfx::format::Format;
+use crate::gfx::global::Global;
+use crate::interrupt::must_be_on_time;
 use crate::z80_asm;
+
+/// Where SP waits between two tiles, if interrupts must stay on.
+pub static SPARE: Global<u16> = Global::new(0);
 
 #[inline(never)]
 pub unsafe fn tile<const W: usize, const H: usize>(tile: *const u8, screen: u16) {
@@ -31,8 +36,25 @@ pub unsafe fn byte(byte: u8, screen: u16) {
     unsafe { z80_asm!(";banks shallow no-stores", "ld (hl),a", in("a") byte, in("hl") screen) }
 }
 
-#[inline(never)]
+#[inline(always)] // Most programs have only the second.
 pub unsafe fn tile_map<F: Format, const W: usize>(
+    page: u8,
+    cells: *const u8,
+    screen: u16,
+    size: u16,
+    skip: usize,
+) {
+    // SAFETY: the module's contract.
+    unsafe {
+        match must_be_on_time() {
+            true => tile_rows::<F, W, true>(page, cells, screen, size, skip),
+            false => tile_rows::<F, W, false>(page, cells, screen, size, skip),
+        }
+    }
+}
+
+#[inline(never)]
+unsafe fn tile_rows<F: Format, const W: usize, const ON_TIME: bool>(
     page: u8,
     cells: *const u8,
     screen: u16,
@@ -53,6 +75,8 @@ pub unsafe fn tile_map<F: Format, const W: usize>(
             STRIDE = const F::WIDTH_BYTES,
             WIDTH = const W,
             HEIGHT = const 8,
+            ON_TIME = const ON_TIME as u8,
+            spare = sym SPARE,
             state = sym crate::rt::interrupt::STATE,
             options(self_modifying, stack = 2),
         );

@@ -14,6 +14,7 @@ use crate::gfx::sprite::erase::Sealed;
 use crate::gfx::sprite::held::draw_noted;
 use crate::gfx::sprite::noted::{LEFT, NEXT, Note};
 use crate::gfx::tiles::Map;
+use crate::interrupt::must_be_on_time;
 use crate::z80_asm;
 
 /// A backdrop that is a map. The tiles under each sprite are drawn again, so nothing is saved, and
@@ -78,7 +79,10 @@ impl<F: Format, const W: usize> Backdrop<F> for Tiled<'_, F, W> {
                 if ROWS.0[1].get() != self.0.width() {
                     count_rows(self.0.width());
                 }
-                erase::<F, W>(self.0.page(), list.cast());
+                match must_be_on_time() {
+                    true => erase::<F, W, true>(self.0.page(), list.cast()),
+                    false => erase::<F, W, false>(self.0.page(), list.cast()),
+                }
             }
         }
     }
@@ -134,7 +138,7 @@ fn ground<F: Format, const W: usize>(map: &Map<'_, F, W>) -> Ground {
 /// # Safety
 /// The list must have a ground, whose map has its tiles at `page` and its rows in [`ROWS`].
 #[inline(never)] // The compiler cannot see how large its assembly is.
-unsafe fn erase<F: Format, const W: usize>(page: u8, list: *const u8) {
+unsafe fn erase<F: Format, const W: usize, const ON_TIME: bool>(page: u8, list: *const u8) {
     // SAFETY: the caller's promise; it keeps within the ground.
     unsafe {
         z80_asm!(
@@ -152,6 +156,8 @@ unsafe fn erase<F: Format, const W: usize>(page: u8, list: *const u8) {
             HEIGHT = const 8,
             rows = sym ROWS,
             slice = sym tiles::tile_slice::<W>,
+            ON_TIME = const ON_TIME as u8,
+            spare = sym tiles::SPARE,
             state = sym crate::rt::interrupt::STATE,
             options(returns, self_modifying, stack = 6),
         );

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use fastrand::Rng;
 
 use super::cost::{Formula, mean_over_a_row, stated_latency};
-use super::rig::{DATA, Place, Rig, STRIDES, TABLE, cells, function, pair, registers};
+use super::rig::{DATA, Place, Rig, STRIDES, TABLE, cells, function, on_time, pair, registers};
 use super::sprites::random_size;
 use crate::random::Draw;
 
@@ -17,7 +17,12 @@ fn box_rig(stride: usize, width: usize, height: usize, random: &mut Rng) -> Rig 
         ("MIRROR", &0),
         ("careful", &"fill"),
     ];
-    let unrolled = function("box", &["screen", "box", "walk"], &operands);
+    let unrolled = function("box", &["screen", "box", "walk"], &operands)
+        + &function(
+            "box_on_time",
+            &["screen", "box", "walk"],
+            &on_time(&operands),
+        );
     Rig::new(
         &(unrolled + &function("fill", &["screen", "fill"], &operands)),
         random,
@@ -35,7 +40,11 @@ fn boxes_of_a_fixed_size_and_of_any_equal_the_model() {
         };
         let mut rig = box_rig(stride, width, height, &mut random);
         for _ in 0..8 {
-            for (name, size) in [("box", 0), ("fill", pair(height, width))] {
+            for (name, size) in [
+                ("box", 0),
+                ("box_on_time", 0),
+                ("fill", pair(height, width)),
+            ] {
                 let place = Place::random(&mut random, stride, width, height);
                 let byte = random.u8(..);
                 let expected: Vec<_> = cells(width, height)

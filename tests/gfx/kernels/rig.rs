@@ -27,10 +27,16 @@ pub fn function(name: &str, files: &[&str], operands: &[(&str, &dyn Display)]) -
     for (operand, value) in operands {
         text = text.replace(&format!("{{{operand}}}"), &value.to_string());
     }
-    for symbol in ["job", "touched", "target", "state"] {
+    text = text.replace("{ON_TIME}", "0");
+    for symbol in ["job", "touched", "target", "state", "spare"] {
         text = text.replace(&format!("{{{symbol}}}"), symbol);
     }
     format!("{name}:\n.scope\n{text}.endscope\nret\n")
+}
+
+/// The operands for a kernel's form beside line splits.
+pub fn on_time<'a>(operands: &[(&'a str, &'a dyn Display)]) -> Vec<(&'a str, &'a dyn Display)> {
+    [operands, &[("ON_TIME", &1)]].concat()
 }
 
 /// A screen's memory, by the CRTC's own rule.
@@ -92,7 +98,7 @@ impl Rig {
         let source = format!(
             "jp __interrupt\n\
              handler: push af\n pop af\n ret\n\
-             job: .space 3\n touched: .space 2\n target: .space 4\n state: .space 1\n\
+             job: .space 3\n touched: .space 2\n target: .space 4\n state: .space 1\n spare: .space 2\n\
              {functions}\
              end_of_code:\n\
              .equ __stack_top,{TABLE}\n\

@@ -8,7 +8,7 @@ use rustrad::gfx::{Format, Mode0, Picture};
 use rustrad_harness::Registers;
 
 use super::cost::{Formula, stated_latency};
-use super::rig::{DATA, Place, Rig, TABLE, cells, function, pair, registers};
+use super::rig::{DATA, Place, Rig, TABLE, cells, function, on_time, pair, registers};
 use crate::random::Draw;
 
 const TILES: usize = 64;
@@ -31,6 +31,11 @@ fn rig(stride: usize, width: usize, height: usize, random: &mut Rng) -> Rig {
         [("STRIDE", &stride), ("WIDTH", &width), ("HEIGHT", &height)];
     let source = function("tile", &["tile_lines", "tile"], &operands)
         + &function("map", &["screen", "tile_lines", "tile_map"], &operands)
+        + &function(
+            "map_on_time",
+            &["screen", "tile_lines", "tile_map"],
+            &on_time(&operands),
+        )
         + &function("slice", &["tile_lines", "tile_slice"], &operands);
     let mut rig = Rig::new(&source, random);
     let map: Vec<u8> = (0..1500)
@@ -96,6 +101,10 @@ fn a_block_of_a_map_equals_the_model() {
                 let case = format_args!("{columns}x{rows} of {width} at {place:?}");
                 let nops = rig.check("map", arguments, &expected, &[], &case).nops;
                 Formula::nth("tile_map", nth).check(columns, rows, nops as f64);
+                let slower = rig
+                    .check("map_on_time", arguments, &expected, &[], &case)
+                    .nops;
+                assert_eq!(slower + 1, nops + 3 * (columns * rows) as u64);
             }
         }
     }
@@ -109,6 +118,7 @@ fn a_map_delays_an_interrupt_no_longer_than_the_manual_says() {
         ..registers(MAP, 0xC000, pair(3, 3))
     };
     assert_eq!(rig.latency("map", arguments), stated_latency("a map"));
+    assert!(rig.latency("map_on_time", arguments) <= stated_latency("any of these"));
 }
 
 #[test]
@@ -198,7 +208,7 @@ fn every_compiled_tile_of_the_largest_sets_equals_its_data() {
 /// The map is `PITCH` cells across, and the list is at `TABLE`.
 const PITCH: usize = 50;
 
-fn erasing_rig(stride: usize, width: usize, random: &mut Rng) -> Rig {
+fn erasing_rig(stride: usize, width: usize, on_time: u8, random: &mut Rng) -> Rig {
     const ROWS: u16 = TABLE + 0x140;
     let operands: [(_, &dyn Display); _] = [
         ("STRIDE", &stride),
@@ -207,6 +217,7 @@ fn erasing_rig(stride: usize, width: usize, random: &mut Rng) -> Rig {
         ("rows", &ROWS),
         ("slice", &"slice"),
     ];
+    let operands = [&operands[..], &[("ON_TIME", &on_time as &dyn Display)]].concat();
     let source = function(
         "kernel",
         &["screen", "tile_lines", "erase_tiles"],
@@ -240,8 +251,9 @@ fn list(rig: &mut Rig, place: Place, limits: [usize; 3], notes: &[[usize; 4]]) -
 fn erasing_draws_the_half_cells_under_each_sprite_and_nothing_off_the_canvas() {
     let mut random = Rng::with_seed(25);
     for (stride, width) in [(64, 2), (80, 2), (68, 4), (80, 4), (64, 8), (96, 8)] {
-        let mut rig = erasing_rig(stride, width, &mut random);
-        for _ in 0..25 {
+        let mut rigs = [0, 1].map(|on_time| erasing_rig(stride, width, on_time, &mut random));
+        for round in 0..33 {
+            let rig = &mut rigs[usize::from(round >= 25)];
             let place = on_grid(&mut random, stride, width, 8);
             let (top, height) = (random.usize(0..=7), random.pick(&[1, 9, 22, 40, 160]));
             // The map may end before the canvas does.
@@ -261,17 +273,12 @@ fn erasing_draws_the_half_cells_under_each_sprite_and_nothing_off_the_canvas() {
                     ((top + y) / 4 * 4).max(top)..=((top + y + down - 1) | 3).min(last_line);
                 for line in lines {
                     let bytes = x / width * width..=((x + across - 1) | (width - 1)).min(last_byte);
-                    let byte = |x| {
-                        (
-                            place.address(x, line),
-                            map_byte(&rig, width, PITCH, x, line),
-                        )
-                    };
+                    let byte = |x| (place.address(x, line), map_byte(rig, width, PITCH, x, line));
                     expected.extend(bytes.map(byte));
                 }
             }
             let limits = [top, last_line, last_byte];
-            let arguments = list(&mut rig, place, limits, &notes);
+            let arguments = list(rig, place, limits, &notes);
             let case = format_args!("{notes:?} within {limits:?}, tiles of {width} at {place:?}");
             rig.check("erase", arguments, &expected, &[], &case);
         }
@@ -280,13 +287,17 @@ fn erasing_draws_the_half_cells_under_each_sprite_and_nothing_off_the_canvas() {
 
 #[test]
 fn erasing_delays_an_interrupt_no_longer_than_the_manual_says() {
-    let mut rig = erasing_rig(64, 2, &mut Rng::with_seed(26));
     let place = Place {
         stride: 64,
         ..Place::standard(0)
     };
     let notes =
         Vec::from_iter((0..8).flat_map(|y| [[1, y, 4, 16], [1, y, 4, 3], [1, 20, 4, y + 1]]));
-    let arguments = list(&mut rig, place, [0, 29, 63], &notes);
-    assert_eq!(rig.latency("erase", arguments), stated_latency("erasing"));
+    let [usual, on_time] = [0, 1].map(|on_time| {
+        let mut rig = erasing_rig(64, 2, on_time, &mut Rng::with_seed(26));
+        let arguments = list(&mut rig, place, [0, 29, 63], &notes);
+        rig.latency("erase", arguments)
+    });
+    assert_eq!(usual, stated_latency("erasing"));
+    assert!(on_time <= stated_latency("any of these"));
 }

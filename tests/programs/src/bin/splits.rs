@@ -6,16 +6,17 @@
 use core::mem::MaybeUninit;
 
 use rustrad::assets::include_song;
-use rustrad::audio::{self, Song};
+use rustrad::audio::{self, Channel, Effect, Song, Step};
 use rustrad::frame::{self, Clock, Rate};
 use rustrad::gfx::{
-    self, Fade, LineSplits, Look, Map, Mode0, Picture, Screen, Scroller, Splits, Tiles, tiles,
+    self, Fade, LineSplits, Look, Map, Mode0, Picture, Renderer, Screen, Scroller, Splits, Sprite,
+    Tiled, Tiles, sprite, tiles,
 };
-use rustrad::hw::{Colour, Mode, gate_array};
+use rustrad::hw::{Colour, Mode, gate_array, ppi, psg};
 use rustrad::interrupt::{self, Band, Shared};
 use rustrad::{debug, input, z80_asm};
 
-/// The test writes these: what to do, and the top's mode.
+/// The test writes these: what to do, and the top's mode or the kind of work.
 static CASE: Shared<[u8; 2]> = Shared::new([0xFF; 2]);
 /// For each split: its line, mode, border, first pen, number of pens, and first colour.
 static PLAN: Shared<[[u8; 6]; 5]> = Shared::new([[0; 6]; 5]);
@@ -132,6 +133,69 @@ fn start_band_splits() {
     interrupt::start(|tick| SPLITS.apply(tick));
 }
 
+/// Does one kind of the library's work without end. All that it draws is in pen 1, so the picture stays the same.
+fn work_under_splits(kind: u8) -> ! {
+    const fn look(border: Colour, pen: &'static [Colour]) -> Look {
+        Look::new().border(border).pens(1, pen)
+    }
+    const DAY: Look = look(Colour::Blue, &[Colour::Red]);
+    const NIGHT: Look = look(Colour::Green, &[Colour::Pink]);
+    static SKY: LineSplits<4> =
+        LineSplits::new(DAY, [(37, NIGHT), (89, DAY), (141, NIGHT), (193, DAY)]);
+    static PLAIN: Tiles<Mode0, 2, 8> = tiles!(Mode0, 2, 8, Picture::from_art(&["1111"; 8]));
+    static MAP: Map<Mode0, 2> = Map::new(&PLAIN, 44, &[0; 44 * 25]);
+    static BLOCK: Sprite<Mode0> = sprite!(Mode0, masked, Picture::from_art(&["11111111"; 14]));
+    static BEEP: Effect = Effect::new(1, &[Step::tone(70, 11).frames(2)]);
+    /// The handler adds 1 to each byte.
+    static TALLY: Shared<[u8; 40]> = Shared::new([0; _]);
+
+    let mut view = Scroller::single(MAP, 25);
+    let mut renderer = Renderer::<_, _, 1, 1>::new(Tiled(MAP));
+    view.canvas();
+    interrupt::start(|tick| {
+        debug::mark(tick.band() as u8);
+        SKY.apply(tick);
+        input::scan(tick);
+        audio::tick(tick);
+        if tick.band() == Band::Vsync {
+            TALLY.update(|tally| tally.map(|it| it.wrapping_add(1)));
+        }
+    });
+    frame::wait();
+    debug::mark(9);
+    let mut step = 0u8;
+    loop {
+        step = step.wrapping_add(1);
+        match kind {
+            0 => frame::wait(),
+            1 => view.canvas().map(&MAP),
+            2 => {
+                view.scroll_to((step % 2 * 4).into(), 0);
+                view.canvas();
+            }
+            3 => (renderer.begin_scrolled(&mut view)).draw(&BLOCK, 40, (step % 128).into()),
+            4 => view.canvas().fill_box::<8, 24>(32, (step % 128).into(), 1),
+            5 => {
+                input::poll();
+                input::take_mouse_steps();
+                ppi::scan_keyboard(&mut [0; _]);
+            }
+            6 => {
+                if !audio::is_music_playing() {
+                    audio::play_music(&TUNE);
+                }
+                audio::play(Channel::B, &BEEP);
+                audio::stop(Channel::C);
+            }
+            7 => {
+                let [first, .., last] = TALLY.get();
+                assert!(first == last);
+            }
+            _ => psg::set_volume(Channel::A, step % 16),
+        }
+    }
+}
+
 #[rustrad::entry]
 fn main() -> ! {
     match CASE.get()[0] {
@@ -156,6 +220,7 @@ fn main() -> ! {
             start_band_splits();
             fades()
         }
+        4 => work_under_splits(CASE.get()[1]),
         _ => {
             static SPLITS: LineSplits<1> = LineSplits::new(TOP, [(120, LOWER)]);
             let _screen = Screen::<Mode0>::single();
