@@ -28,7 +28,7 @@ pub use crate::engine::{Area, Placement, Roster, Route, Spawn, Spawner, Target, 
 pub use crate::gfx::TileAnimation;
 pub use crate::packed::Packed;
 
-/// Takes a path, a `tag = "name"`, and nothing else. Index it with a counter that wraps at its length.
+/// Takes a path, a `tag = "name"`, and nothing else. Index it with [`frame::cycle`](crate::frame::cycle) of its length.
 pub use rustrad_macros::include_animation;
 /// Takes a path, `instrument = "name"` or its number, `priority` (0 if not given), and `note`, which an
 /// Arkos Tracker song can supply itself.

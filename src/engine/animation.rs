@@ -40,11 +40,29 @@ impl Animation {
         self.first
     }
 
-    /// The frame for a counter that objects share, so that they keep step and need no state. Move
-    /// the counter on with [`next_count`](Self::next_count). With powers of two for both counts, any counter
-    /// that wraps at 256 will do, and this is a shift and a mask.
+    /// The frame for a counter that objects share, so that they keep step and need no state. With powers
+    /// of two for both counts, this is a shift and a mask.
+    ///
+    /// With others, move the counter on by [`next_count`](Self::next_count) for an even pace. If it simply wraps,
+    /// the last round before that is slower, so as to end with it.
     pub const fn frame_at(self, counter: u8) -> u16 {
-        self.first + (counter / self.passes_each % self.frames) as u16
+        let length = self.frames as u16 * self.passes_each as u16;
+        let spare = 256 % length;
+        let last_round = (256 - spare).saturating_sub(length);
+        let nth = if spare == 0 || (counter as u16) < last_round {
+            counter / self.passes_each % self.frames
+        } else {
+            // The first round keeps its pace, for `next_count`. If it is also the last, it ends in a rest.
+            let slower = (spare / self.frames as u16) as u8;
+            let pace = self.passes_each + if last_round == 0 { 0 } else { slower };
+            let nth = (counter - last_round as u8) / pace;
+            if nth < self.frames {
+                nth
+            } else {
+                self.frames - 1
+            }
+        };
+        self.first + nth as u16
     }
 
     /// What follows `counter`, for [`frame_at`](Self::frame_at). It goes back to 0 as the animation does.
@@ -80,6 +98,26 @@ impl Animation {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_counter_that_wraps_skips_no_frame() {
+        for (frames, passes_each) in
+            (1..=40).flat_map(|it| (1..=255 / it).map(move |each| (it, each)))
+        {
+            let animation = Animation::new(0, frames, passes_each);
+            let shown = std::vec::Vec::from_iter((0..=255).map(|it| animation.frame_at(it)));
+            let runs = shown.chunk_by(|a, b| a == b);
+            let mut next = 0;
+            for run in runs {
+                assert!(
+                    run[0] == next && run.len() >= passes_each.into(),
+                    "{animation:?}"
+                );
+                next = (next + 1) % u16::from(frames);
+            }
+            assert_eq!(next, 0, "{animation:?}");
+        }
+    }
 
     #[test]
     fn an_object_s_own_animation_equals_the_shared_one() {

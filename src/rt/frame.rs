@@ -11,15 +11,49 @@
 //! }
 //! ```
 
-use super::interrupt::{BAND, Band, FRAMES, STATE, State, free};
+use core::sync::atomic::Ordering::Relaxed;
+
+use super::interrupt::{BAND, Band, COUNTS_WRAPS, FRAMES, STATE, State, WRAPS, without_handler};
 use super::mask::{disable, enable};
 use super::overdue;
 use super::vsync::wait_for_vsync;
 use crate::{debug, z80_asm};
 
-/// The frames since interrupts were started. It wraps after 22 minutes.
+/// The frames since interrupts were started. It wraps after 22 minutes, so for something that
+/// repeats use [`cycle`], and not a remainder of this.
 pub fn count() -> u16 {
-    free(|| FRAMES.read())
+    without_handler(|| FRAMES.read())
+}
+
+/// A count of frames that runs from 0 to `length - 1`, and round again: the place in an animation, say.
+/// A constant `length` is fastest, and a power of two then needs no division.
+///
+/// # Panics
+/// If `length` is 0.
+#[inline(always)] // So that a constant length folds.
+pub fn cycle(length: usize) -> usize {
+    if length.is_power_of_two() {
+        return usize::from(count()) % length;
+    }
+    COUNTS_WRAPS.store(true, Relaxed);
+    let (wraps, frames) = without_handler(|| (WRAPS.read(), FRAMES.read()));
+    remainder(wraps, frames, length as u16).into()
+}
+
+/// That of the 32 bits `high` and `low`. For a short length it takes one division of 16 bits.
+#[inline(always)] // As above.
+fn remainder(high: u16, low: u16, length: u16) -> u16 {
+    if length > 256 {
+        return ((u32::from(high) << 16 | u32::from(low)) % u32::from(length)) as u16;
+    }
+    let worth = |bit: u32| ((1 << bit) % u32::from(length)) as u16;
+    let add = |sum: u16, byte: u8, bit: u32| match sum.overflowing_add(u16::from(byte) * worth(bit))
+    {
+        (sum, true) => sum + worth(16),
+        (sum, false) => sum,
+    };
+    let [third, fourth] = high.to_le_bytes();
+    add(add(low, third, 16), fourth, 24) % length
 }
 
 /// Waits for the next frame's VSYNC, with or without interrupts.
@@ -141,5 +175,20 @@ fn sleep_until(frame: u8, band: Band) {
             band = sym BAND,
             frames = sym FRAMES,
         );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_remainder_is_what_wider_numbers_give() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for length in (1..300).chain([1000, u16::MAX]) {
+            let some = (0..200).map(|_| random.u32(..));
+            for count in some.chain([0, 0xFFFF, 0x1_0000, 0xFF_FFFF, u32::MAX]) {
+                let remainder = super::remainder((count >> 16) as u16, count as u16, length);
+                assert_eq!(u32::from(remainder), count % u32::from(length));
+            }
+        }
     }
 }

@@ -1,10 +1,10 @@
 //! The interrupt, critical sections and the frame clock.
 
 use rustrad_harness::{
-    Cpc, FaultKind, Interrupts, Model, NOPS_PER_FRAME, NOPS_PER_LINE, Registers, Result,
+    Config, Cpc, FaultKind, Interrupts, Model, NOPS_PER_FRAME, NOPS_PER_LINE, Registers, Result,
 };
 
-use crate::{Case, boot, gaps, run_to_fault};
+use crate::{CASES, Case, boot, gaps, run_to_fault};
 
 const BAND_NOPS: u64 = 52 * NOPS_PER_LINE;
 
@@ -207,5 +207,17 @@ fn a_long_fill_can_be_interrupted() -> Result<()> {
     let mut cpc = Cpc::boot(&crate::build("fills"), Model::Cpc464)?;
     cpc.set_picture(false).run_to_exit()?;
     assert_eq!(cpc.output_text(), "0000");
+    Ok(())
+}
+
+#[test]
+fn a_cycle_goes_on_in_step_as_the_count_of_frames_wraps() -> Result<()> {
+    let config = Config::new(Model::Cpc464).strict(false);
+    let mut cpc = Cpc::boot(&CASES, config.frame_limit(70_000))?;
+    cpc.write("CASE", Case::Cycles as u8)?;
+    cpc.set_picture(false).run_to_exit()?;
+    let places = (65_533..65_539).flat_map(|frame| [4, 15, 1000].map(|length| frame % length));
+    let expected = String::from_iter(places.map(|it: u32| format!("{it} ")));
+    assert_eq!(cpc.output_text(), expected);
     Ok(())
 }

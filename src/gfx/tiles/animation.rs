@@ -52,7 +52,13 @@ impl TileAnimation {
         self.length
     }
 
-    /// The tile to show after some fiftieths of a second, such as [`frame::count`](crate::frame::count).
+    /// The tile to show in this frame.
+    #[inline(always)] // So that a constant's length folds.
+    pub fn now(&self) -> u8 {
+        self.at(crate::frame::cycle(self.length.into()) as u16)
+    }
+
+    /// The tile to show after some fiftieths of a second.
     pub const fn at(&self, time: u16) -> u8 {
         let (mut time, mut rest) = (time % self.length, self.steps);
         while let [(tile, length), later @ ..] = rest {

@@ -14,6 +14,7 @@ pub enum Case {
     StartInCriticalSection,
     SharedCounter,
     SwitchHandler,
+    Cycles,
     Input,
     Mouse,
     Drivers,

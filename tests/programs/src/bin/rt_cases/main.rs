@@ -27,6 +27,7 @@ fn main() -> ! {
         Case::StartInCriticalSection => timing::start_in_critical_section(),
         Case::SharedCounter => timing::shared_counter(),
         Case::SwitchHandler => timing::switch_handler(),
+        Case::Cycles => timing::cycles(),
         Case::Input => devices::input(),
         Case::Mouse => devices::mouse(),
         Case::Drivers => devices::drivers(),

@@ -95,3 +95,19 @@ pub fn switch_handler() {
     frame::wait();
     debug::write_decimal(frame::count());
 }
+
+/// Writes the place in three cycles, for each of the frames round the one in which the count wraps.
+pub fn cycles() {
+    interrupt::start(|_| {});
+    frame::cycle(3);
+    while frame::count() != u16::MAX - 2 {
+        frame::wait();
+    }
+    for _ in 0..6u8 {
+        for place in [frame::cycle(4), frame::cycle(15), frame::cycle(1000)] {
+            debug::write_decimal(place as u16);
+            debug::write_byte(b' ');
+        }
+        frame::wait();
+    }
+}

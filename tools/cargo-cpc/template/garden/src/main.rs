@@ -101,7 +101,7 @@ fn is_in_hedge(collider: &Collider, x: i16, y: i16) -> bool {
 
 /// An animation has a frame for each fiftieth of a second.
 fn frame_of<const N: usize>(animation: &[u8; N]) -> u16 {
-    animation[usize::from(frame::count()) % N].into()
+    animation[frame::cycle(N)].into()
 }
 
 /// Plays until the flowers are gone, or the bee is bitten.

@@ -56,5 +56,5 @@ impl Update for Rat {
 
 /// An animation has a frame for each fiftieth of a second.
 fn frame_of<const N: usize>(animation: &[u8; N]) -> u16 {
-    animation[usize::from(frame::count()) % N].into()
+    animation[frame::cycle(N)].into()
 }
