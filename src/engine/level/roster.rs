@@ -6,8 +6,6 @@ use crate::engine::{Flag, Handle, Layout, Objects};
 
 /// How far beyond the view objects live, in pixels.
 const MARGIN: u8 = 32;
-/// An object is found by its top left corner, so those sides allow for one that is this large.
-const OBJECT_SIZE: u8 = 32;
 /// However still the view is, each object is looked at as often as if it moved this much.
 const LEAST_PACE: u8 = 2;
 
@@ -97,7 +95,7 @@ impl<const N: usize> Roster<N> {
         let pace = (self.view.replace(view)).map_or(MARGIN, |last| pace(last, view));
         // So each has its turn before the view has crossed the margin.
         let turns = (placements.len() * usize::from(pace)).div_ceil(MARGIN.into());
-        let near = surroundings(view);
+        let near = surroundings(view, K::LARGEST);
         let mut number = if pace == MARGIN { 0 } else { self.next };
         for _ in 0..turns {
             if number >= placements.len() {
@@ -184,12 +182,13 @@ fn pace(last: Area, view: Area) -> u8 {
     }
 }
 
-fn surroundings(view: Area) -> Area {
-    let (before, after) = (i16::from(OBJECT_SIZE + MARGIN), i16::from(MARGIN));
+/// An object is found by its top left corner, so those sides allow for its size.
+fn surroundings(view: Area, (width, height): (i16, i16)) -> Area {
+    let margin = i16::from(MARGIN);
     Area {
-        x: view.x.wrapping_sub(before),
-        y: view.y.wrapping_sub(before),
-        width: view.width.wrapping_add(before + after),
-        height: view.height.wrapping_add(before + after),
+        x: view.x.wrapping_sub(width + margin),
+        y: view.y.wrapping_sub(height + margin),
+        width: view.width.wrapping_add(width + 2 * margin),
+        height: view.height.wrapping_add(height + 2 * margin),
     }
 }

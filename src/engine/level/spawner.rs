@@ -31,6 +31,9 @@ pub trait Update: Kind {
 
 /// An object of any of several kinds, with its starting state: the enum `Kind` of [`include_kinds!`](crate::assets::include_kinds).
 pub trait Spawn<G: Layout>: Copy {
+    /// The width and height that no kind's picture exceeds, so that [`Spawner::follow`] spawns each in time.
+    const LARGEST: (i16, i16) = (32, 32);
+
     /// Spawns it, unless its class is full.
     fn spawn(self, world: &mut World<G>, x: i16, y: i16) -> Option<Handle>;
 
@@ -133,9 +136,9 @@ impl<'a, K> Spawner<K, &'a [Placement<K>]> {
 
     /// Keeps alive the objects that are near `view`, the part of the level that shows. Call it in each pass.
     ///
-    /// An object of up to 32 pixels a side is spawned before its place shows, however the view moves;
-    /// if its class is full, it waits for a slot. It is removed once both it and its place are over 32
-    /// pixels from the view, and starts afresh when the view comes back. One that the game deletes or
+    /// An object is spawned before its place shows, however the view moves; if its class is full, it
+    /// waits for a slot. It is removed once both it and its place are over 32 pixels
+    /// from the view, and starts afresh when the view comes back. One that the game deletes or
     /// replaces is gone for good, which `roster` remembers.
     ///
     /// It never removes an object that is `Dying`, or one that the game spawned itself. A call looks at

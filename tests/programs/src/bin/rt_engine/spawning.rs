@@ -56,6 +56,8 @@ fn is_foe(number: usize) -> bool {
 }
 
 impl Spawn<Field> for Numbered {
+    const LARGEST: (i16, i16) = (32, 72);
+
     fn spawn(self, world: &mut World<Field>, x: i16, y: i16) -> Option<Handle> {
         match is_foe(self.0.into()) {
             true => world.spawn(Foe(self.0), x, y).map(Handle::any),
@@ -148,11 +150,11 @@ fn census(objects: &mut Objects<Field>) -> Census {
     census
 }
 
-/// Whether a box of 32 by 32 is within `margin` of the view.
+/// Whether a box of 32 by 72 is within `margin` of the view.
 fn is_within(view: Area, margin: i16, (x, y): (i16, i16)) -> bool {
     x + 32 + margin > view.x
         && x - margin < view.x + view.width
-        && y + 32 + margin > view.y
+        && y + 72 + margin > view.y
         && y - margin < view.y + view.height
 }
 

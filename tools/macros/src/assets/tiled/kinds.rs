@@ -63,11 +63,18 @@ pub fn kinds(input: TokenStream, files: &mut Files) -> Result<TokenStream> {
             .map_err(|message| at(path)(kind.error(&message)))
     });
     let (names, declarations): (Vec<Ident>, Vec<TokenStream>) = declared.collect::<Result<_>>()?;
+    // Small kinds keep the allowance of 32, since a game may draw more than a kind's own picture.
+    let (width, height) = (set.frame_sizes.iter()).fold((32, 32), |(width, height), size| {
+        (size.0.max(width), size.1.max(height))
+    });
+    let [width, height] = [width, height].map(|side| side.min(4096) as i16);
     let spawn = quote! {
         impl<__G: ::rustrad::engine::Layout> ::rustrad::assets::Spawn<__G> for Kind
         // Without the `for`, rustc would report each missing `Update` a second time.
         where #(#names: ::rustrad::engine::Behaviour<Game = __G>, for<'__any> #names: ::rustrad::assets::Update),*
         {
+            const LARGEST: (i16, i16) = (#width, #height);
+
             fn is_resident(self) -> bool {
                 match self {
                     #(Self::#names(_) => <#names as ::rustrad::assets::Update>::IS_RESIDENT),*
