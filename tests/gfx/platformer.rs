@@ -7,7 +7,7 @@ use rustrad::assets::{Update, include_frames, include_picture};
 use rustrad::gfx::{CLEAR, Picture};
 use rustrad::hw::Colour;
 use rustrad_build::Build;
-use rustrad_harness::{Config, Cpc, CrtcType, ObjectTable, Program, Script};
+use rustrad_harness::{Config, Cpc, CrtcType, Object, ObjectTable, Program, Script};
 
 use crate::far::model_for;
 use kinds::{Bat, Slime};
@@ -98,21 +98,6 @@ fn spread_over_the_banks_its_worst_pass_is_at_most_3_percent_more() {
     check_frames(&banked, &script, CrtcType::Type1);
 }
 
-/// The x, y and frame of a 16-byte record.
-fn words(record: &[u8]) -> [i32; 3] {
-    [0, 2, 4].map(|at| i16::from_le_bytes([record[at], record[at + 1]]).into())
-}
-
-/// The object table is known by the slanting row of eight bats with which the game starts.
-fn find_table(ram: &[u8]) -> Option<usize> {
-    ram.windows(8 * 16).position(|foes| {
-        (0..7).all(|nth| {
-            let ([x, y, _], next) = (words(&foes[16 * nth..]), words(&foes[16 * nth + 16..]));
-            [(next[0] - x).abs(), (next[1] - y).abs()] == [12, 13]
-        })
-    })
-}
-
 const LEVEL_WIDTH: usize = 4 * level::COLUMNS;
 
 /// The whole level's pens in `sheet`, at each of the animations' four steps.
@@ -129,22 +114,24 @@ fn scenery(sheet: Picture) -> [Vec<u8>; 4] {
     })
 }
 
-/// The playfield's pens for these records, at a step of the animations.
-fn model(table: &[u8], step: usize) -> Vec<u8> {
+/// The playfield's pens for these objects, at a step of the animations.
+fn model(table: &[Option<Object>], step: usize) -> Vec<u8> {
     static SCENERY: LazyLock<[[Vec<u8>; 4]; 2]> =
         LazyLock::new(|| [level::TILES, level::FOREGROUND].map(scenery));
-    let hero_x = words(&table[16 * KNIGHT..])[0];
+    let hero_x = table[KNIGHT].map_or(0, |it| i32::from(it.x));
     let camera = (hero_x - 56).clamp(0, (LEVEL_WIDTH - WIDTH) as i32) & !3;
     let [tiles, front] = (SCENERY.each_ref()).map(|it| &it[step % 4][camera as usize..]);
     let lines = tiles.chunks(LEVEL_WIDTH).map(|line| &line[..WIDTH]);
     let mut pens = Vec::from_iter(lines).concat();
-    for record in table.chunks(16).filter(|record| record[6] & 0x84 == 0x80) {
-        let [left, top, frame] = words(record);
-        let picture = match frame as usize {
-            foe @ 0..4 => kinds::FRAMES[foe],
-            4 => SHOT,
-            hero if record[6] & 1 != 0 => HERO[hero - 5],
-            hero => HERO[hero - 5].mirrored(),
+    for object in table.iter().flatten().filter(|it| !it.is_hidden) {
+        let [left, top] = [object.x, object.y].map(i32::from);
+        // The game's frames are the kinds', then the shot's, then the hero's.
+        let frame = usize::from(object.frame);
+        let picture = match frame.checked_sub(kinds::FRAMES.len()) {
+            None => kinds::FRAMES[frame],
+            Some(0) => SHOT,
+            Some(after) if object.faces_right => HERO[after - 1],
+            Some(after) => HERO[after - 1].mirrored(),
         };
         for at in 0..picture.width() * picture.height() {
             let (across, down) = (at % picture.width(), at / picture.width());
@@ -181,14 +168,12 @@ fn each_frame_of_the_platformer_equals_the_model_on_every_crtc() {
 fn check_frames(program: &Program, script: &Script, crtc: CrtcType) {
     let mut cpc = Cpc::boot(program, Config::new(model_for(program)).crtc(crtc)).unwrap();
     cpc.play(script);
-    let (mut address, mut tables) = (None, Vec::new());
+    let mut tables = Vec::new();
     // Which of `tables` is on show, and the step of the animations. Neither may go back.
     let (mut shown, mut step) = (0, 0);
     for frame in 0..660 {
         cpc.run_frames(1).unwrap();
-        address = address.or_else(|| find_table(cpc.ram()));
-        let Some(address) = address else { continue };
-        tables.push(cpc.ram()[address..][..16 * SLOTS].to_vec());
+        tables.push(cpc.objects(0..SLOTS).unwrap());
         if frame < 100 {
             continue;
         }
