@@ -1,7 +1,7 @@
 //! The kinds of object, and what they share.
 
 use heapless::Vec;
-use rustrad::engine::{self, Behaviour, Layout, Point3, Random};
+use rustrad::engine::{self, Behaviour, Handle, Layout, Point3, Random};
 
 use crate::foes::{Beacon, Blast, Flyer, Guardian, Limb, Mine, Prize, Shard, Spike, Turret, Wave};
 use crate::front::Spinner;
@@ -106,6 +106,8 @@ pub struct Cave {
     pub ship: Spot,
     /// The time left in which nothing can harm it, in pairs of frames.
     pub shield: u8,
+    /// Nothing can harm it in this game, not even the walls.
+    pub is_practice: bool,
     pub guardian: Spot,
     pub is_guardian_dying: bool,
     /// The second sprite of each spike that is at full length.
@@ -124,8 +126,8 @@ pub struct Cave {
     pub weighed: u8,
     /// Whether this pass has its one slow job, such as spawning. Any other then waits.
     pub is_busy: bool,
-    /// A foe has died in a crowded pass, so its sound starts in the next.
-    pub owes_a_bang: bool,
+    /// A foe that has died in a crowded pass, to explode in the next; and whether it leaves a gem.
+    pub doomed: Option<(Handle, bool)>,
     /// The axes of the cube on the title.
     pub axes: [Point3; 3],
     pub random: Random,
@@ -144,6 +146,7 @@ impl Cave {
             stick: Stick::IDLE,
             ship: Spot { x: 0, y: 0 },
             shield: 0,
+            is_practice: false,
             guardian: Guardian::ABSENT,
             is_guardian_dying: false,
             spike_tips: Vec::new(),
@@ -154,7 +157,7 @@ impl Cave {
             load: 0,
             weighed: 0,
             is_busy: false,
-            owes_a_bang: false,
+            doomed: None,
             axes: [Point3::new(0, 0, 0); 3],
             random: Random::new(1),
         }
@@ -182,13 +185,15 @@ impl Cave {
         let most: u8 = match self.scroll {
             // It no longer fights, which leaves time for the blasts all over it.
             0 if self.is_guardian_dying => 52,
+            // The sound of a hit on it starts in this pass.
+            0 if self.flash == Guardian::FLASH_TIME => 45,
             0 => 48,
             _ => 36,
         };
         most.saturating_sub(self.weighed)
     }
 
-    /// Starting an effect costs the interrupt about 600 NOPs.
+    /// An effect costs the interrupt about 600 NOPs to start, and 400 in each frame.
     pub fn has_time_for_a_sound(&self) -> bool {
         self.load < MOST_LOAD - 7
     }

@@ -146,6 +146,7 @@ impl Game for Shrapnel {
 
     fn new_game(&mut self, _: &mut Session) {
         self.progress.fill(Progress::NEW);
+        self.objects.is_practice = input::held(Key::Esc);
     }
 
     fn start_level(&mut self, session: &mut Session) {
@@ -168,6 +169,7 @@ impl Game for Shrapnel {
         (cave.load, cave.weighed, cave.last_squad) = (0, 0, 0);
         (cave.guardian, cave.is_guardian_dying) = (Guardian::ABSENT, false);
         cave.spike_tips.clear();
+        cave.doomed = None;
         cave.random = Random::new(0x5A17);
         Ship::launch(&mut self.objects);
         self.view.put_objects(&self.objects, false);
@@ -232,6 +234,7 @@ impl Game for Shrapnel {
     }
 
     fn control(&mut self) {
+        hits::explode_the_doomed(&mut self.objects);
         self.objects.begin_pass();
         self.objects.update();
         let seen = self.view.seen;
@@ -274,9 +277,6 @@ impl Game for Shrapnel {
     }
 
     fn outcome(&mut self, session: &mut Session) -> Outcome {
-        if core::mem::take(&mut self.objects.owes_a_bang) {
-            sounds::explosion();
-        }
         let progress = &mut self.objects.progress;
         if progress.score >= progress.next_ship
             && progress.next_ship < u16::MAX - Progress::SHIP_EVERY

@@ -9,6 +9,9 @@ use crate::ship::Ship;
 use crate::sounds;
 use crate::view::View;
 
+/// From this load on, a pass has no time for both a hit and its explosion.
+const CROWD: u8 = 38;
+
 pub fn resolve(objects: &mut Objects<Cave>, view: &View) {
     if objects.is_for_bullets() {
         return objects.collide(Bullets, Foes, strike);
@@ -21,7 +24,7 @@ pub fn resolve(objects: &mut Objects<Cave>, view: &View) {
     });
     objects.collide(Hero, Hazards, |world, ship, _| harm(world, ship));
     if is_in_wall(objects, view) {
-        objects.for_each(Hero, |world, ship| Ship::wreck(&mut world[ship]));
+        objects.for_each(Hero, Ship::wreck);
     }
 }
 
@@ -44,17 +47,30 @@ fn strike(world: &mut World, bullet: Handle, foe: Handle) {
     let left = &mut world.squads[usize::from(target.squad % 8)];
     let leaves_gem = *left == 1;
     *left = left.saturating_sub(1);
-    world.replace(foe, Blast::new(leaves_gem));
-    if world.has_time_for_a_sound() {
-        sounds::explosion();
+    if world.load < CROWD || world.doomed.is_some() {
+        explode(world, foe, leaves_gem);
     } else {
-        world.owes_a_bang = true;
+        world.doomed = Some((foe, leaves_gem));
+    }
+}
+
+/// Call it before the objects move, so that it changes nothing but one picture.
+pub fn explode_the_doomed(world: &mut World) {
+    if let Some((foe, leaves_gem)) = world.doomed.take() {
+        explode(world, foe, leaves_gem);
+    }
+}
+
+fn explode(world: &mut World, foe: Handle, leaves_gem: bool) {
+    world.replace(foe, Blast::new(leaves_gem));
+    if world.has_time_to_sound_a_hit() {
+        sounds::explosion();
     }
 }
 
 pub fn harm(world: &mut World, ship: Handle) {
     if world.shield == 0 {
-        Ship::wreck(&mut world[ship]);
+        Ship::wreck(world, ship);
     }
 }
 

@@ -39,14 +39,15 @@ pub fn put_objects(frame: &mut Frame<Narrow, Stamped>, objects: &Objects<Cave>, 
     for object in objects.visible() {
         let (picture, mut at) = (object.frame as u8, object.spot());
         at.x &= !1;
-        let end = at.moved(7, 13);
-        let overlaps = meets(end, objects.guardian, Guardian::WIDTH, Guardian::HEIGHT)
-            || listed.iter().any(|&other| meets(end, other, 8, 14));
+        let (end, weight) = (at.moved(7, 13), mask_weight(picture));
+        let is_masked = weight <= spare
+            && (meets(end, objects.guardian, Guardian::WIDTH, Guardian::HEIGHT)
+                || listed.iter().any(|&other| meets(end, other, 8, 14)));
         if picture >= first_listed {
             _ = listed.push(at);
         }
-        if overlaps && let Some(left) = spare.checked_sub(mask_weight(picture)) {
-            spare = left;
+        if is_masked {
+            spare -= weight;
             art::put_masked(frame, picture, at);
         } else {
             art::put(frame, picture, at);

@@ -1,7 +1,7 @@
 //! The player's ship and its bullets.
 
 use rustrad::debug;
-use rustrad::engine::{Behaviour, Collider, Flag, Object};
+use rustrad::engine::{Behaviour, Collider, Flag, Handle, Object};
 
 use crate::cave::{Cave, Status, World, spawn};
 use crate::marks::Mark;
@@ -38,11 +38,11 @@ impl Ship {
         spawn(world, ship, START);
     }
 
-    pub fn wreck(ship: &mut Object) {
-        if ship.is(Flag::Dying) {
+    pub fn wreck(world: &mut World, ship: Handle) {
+        if world.is_practice || world[ship].is(Flag::Dying) {
             return;
         }
-        ship.set(Flag::Dying, true);
+        world[ship].set(Flag::Dying, true);
         sounds::wreck();
         debug::mark(Mark::ShipLost as u8);
     }

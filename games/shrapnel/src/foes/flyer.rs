@@ -186,12 +186,18 @@ impl Behaviour for Flyer {
         world.weighed += WEIGHT;
         let time = me.state.time.wrapping_add(1);
         me.state.time = time;
-        me.show(me.state.species.breed().frames[usize::from(time / 4 % 4)]);
+        if time.is_multiple_of(4) {
+            me.show(me.state.species.breed().frames[usize::from(time / 4 % 4)]);
+        }
         let (at, turn) = (me.spot(), usize::from(time % 64));
-        let at = match me.state.species {
-            Species::Bat => (me.state).follow(world, at.y.wrapping_add(1 + time % 2), SWAY[turn]),
-            Species::Wisp => (me.state).follow(world, at.moved(0, LOOP[turn]).y, SWAY[turn]),
-            _ => me.state.roam(world, at, time),
+        let fall = match me.state.species {
+            Species::Bat => Some(1 + (time % 2).cast_signed()),
+            Species::Wisp => Some(LOOP[turn]),
+            _ => None,
+        };
+        let at = match fall {
+            Some(fall) => (me.state).follow(world, at.moved(0, fall).y, SWAY[turn]),
+            None => me.state.roam(world, at, time),
         };
         me.go_to(at);
         if me.state.is_loaded && !world.is_busy {

@@ -60,6 +60,8 @@ impl Guardian {
     pub const HEIGHT: u8 = 32;
     /// Where nothing meets it.
     pub const ABSENT: Spot = Spot { x: 192, y: 0 };
+    /// The frames for which it flashes when it is hurt.
+    pub const FLASH_TIME: u8 = 3;
     const WEIGHT: u8 = 25;
     const HAS_ARRIVED: Flag = Flag::User0;
 
@@ -134,7 +136,7 @@ impl Guardian {
         }
         let (design, state) = (design(world), &mut me.state);
         state.strength = state.strength.saturating_sub(world.progress.power + 1);
-        world.flash = 3;
+        world.flash = Guardian::FLASH_TIME;
         world.progress.earn(5);
         sounds::dent();
         if state.strength == 0 {

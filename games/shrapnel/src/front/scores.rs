@@ -102,7 +102,7 @@ impl Shrapnel {
 
     pub fn take_score(&mut self, session: &mut Session) {
         let score = self.objects.progress.score;
-        if self.scores.table.place_for(score).is_none() {
+        if self.objects.is_practice || self.scores.table.place_for(score).is_none() {
             return;
         }
         let name = self.enter_name(session);

@@ -1,7 +1,8 @@
 //! The intro, the title's menu, the demo, the pause and taking turns.
 
-use rustrad_harness::{Config, Cpc, CrtcType, Key, Model, Result};
+use rustrad_harness::{Config, Cpc, CrtcType, Key, Model, Object, Result};
 
+use crate::art;
 use crate::marks::Mark::*;
 use crate::support::*;
 
@@ -130,7 +131,8 @@ fn two_players_take_turns_each_with_their_own_score_ships_and_checkpoint() -> Re
         assert_eq!(panel(&cpc)[..2], [own, &"#".repeat(4 - turn / 2)]);
         cpc.skip_past(Play, 10)?;
         // The checkpoint's beacon is the first thing that its player meets.
-        assert_eq!(things(&cpc)[HAZARDS.start].is_some(), turn % 2 == 0);
+        let is_beacon = |it: &Object| art::frames("BEACON").contains(&it.frame);
+        assert_eq!(things(&cpc).iter().flatten().any(is_beacon), turn % 2 == 0);
         if turn == 6 {
             cpc.skip_past(NameEntry, 3)?;
             cpc.tap_each(&[Key::Return], MENU_PAUSE)?;
@@ -143,5 +145,26 @@ fn two_players_take_turns_each_with_their_own_score_ships_and_checkpoint() -> Re
         (cpc.count_marks(ShipLost), cpc.count_marks(GameOver)),
         (8, 2)
     );
+    Ok(())
+}
+
+#[test]
+fn in_practice_the_walls_do_no_harm_and_the_score_does_not_count() -> Result<()> {
+    let mut cpc = take_off_to_practise(at_title()?)?;
+    cpc.set_picture(false).hold(Key::JoyFire).run_frames(1000)?;
+    cpc.release(Key::JoyFire)
+        .hold(Key::JoyLeft)
+        .run_frames(80)?;
+    cpc.release(Key::JoyLeft).set_picture(true).run_frames(3)?;
+    assert!(panel(&cpc)[0].as_str() > "000500", "too few for the table");
+    cpc.tap_each(&[Key::Esc, Key::Esc], MENU_PAUSE)?;
+    cpc.skip_past(Title, 5)?;
+    assert_eq!(
+        (cpc.count_marks(ShipLost), cpc.count_marks(NameEntry)),
+        (0, 0)
+    );
+    let mut cpc = take_off(cpc, Key::JoyFire)?;
+    cpc.hold(Key::JoyLeft).run_frames(80)?;
+    assert_eq!(cpc.count_marks(ShipLost), 1);
     Ok(())
 }

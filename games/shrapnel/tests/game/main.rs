@@ -1,5 +1,6 @@
 //! Shrapnel, built for the CPC and played in the harness.
 
+mod art;
 mod controls;
 mod front;
 #[path = "../../src/marks.rs"]

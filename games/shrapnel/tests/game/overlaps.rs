@@ -2,63 +2,19 @@
 //! The test that plays it runs each frame here.
 
 use std::collections::HashSet;
-use std::io::Cursor;
 use std::sync::LazyLock;
 
 use rustrad_harness::{Cpc, Object, Result};
 
+use crate::art::{Shape, shapes};
 use crate::marks::Mark;
 use crate::support::*;
-
-/// A frame's width and height, and its pixels that are not black.
-type Shape = ((i16, i16), Vec<(i16, i16)>);
-
-/// Whether each pixel of each line is neither clear nor black.
-fn sheet(path: &str) -> Vec<Vec<bool>> {
-    let mut decoder = png::Decoder::new(Cursor::new(std::fs::read(path).unwrap()));
-    decoder.set_transformations(png::Transformations::ALPHA);
-    let mut reader = decoder.read_info().unwrap();
-    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
-    let info = reader.next_frame(&mut bytes).unwrap();
-    assert_eq!(info.color_type, png::ColorType::Rgba);
-    let is_lit = |pixel: &[u8]| pixel[3] != 0 && pixel[..3] != [0; 3];
-    let lines = bytes.chunks(info.line_size);
-    lines
-        .map(|line| line.chunks(4).map(is_lit).collect())
-        .collect()
-}
-
-/// Reads the list of frames in `art.rs`, whose lines are like `BAT: stamp "bat.png", 8 x 14, [0, 1 mirrored];`.
-fn shapes() -> Vec<Shape> {
-    let mut shapes = Vec::new();
-    for line in include_str!("../../src/art.rs").lines() {
-        let Some((_, rest)) = line.split_once("stamp \"") else {
-            continue;
-        };
-        let (path, rest) = rest.split_once("\", ").unwrap();
-        let (width, frames) = (rest.split(' ').next(), rest.split(['[', ']']).nth(1));
-        let (width, sheet): (usize, _) = (width.unwrap().parse().unwrap(), sheet(path));
-        for frame in frames.unwrap().split(", ") {
-            let (nth, way) = frame.split_once(' ').unwrap_or((frame, ""));
-            let left = width * nth.parse::<usize>().unwrap();
-            let pixels = (0..sheet.len()).flat_map(|y| (0..width).map(move |x| (x, y)));
-            let lit = pixels.filter(|&(x, y)| sheet[y][left + x]);
-            let place = |(x, y): (usize, usize)| match way {
-                "mirrored" => ((width - 1 - x) as i16, y as i16),
-                "nudged" => (x as i16 + 1, y as i16),
-                _ => (x as i16, y as i16),
-            };
-            shapes.push(((width as i16, sheet.len() as i16), lit.map(place).collect()));
-        }
-    }
-    shapes
-}
 
 /// Counts, in every sixth picture, the pixels that solid rectangles would black out.
 #[derive(Default)]
 pub struct Overlaps {
-    /// The objects, the ring's top and the count of marks when the picture was listed.
-    listed: Option<(Vec<Option<Object>>, u8, usize)>,
+    /// The objects and the count of marks when the picture was listed.
+    listed: Option<(Vec<Option<Object>>, usize)>,
     at_risk: usize,
     /// Those of `at_risk` that are black.
     lost: usize,
@@ -69,15 +25,15 @@ pub struct Overlaps {
 impl Overlaps {
     /// Runs from the start of a frame to that of the next.
     pub fn run_frame(&mut self, cpc: &mut Cpc) -> Result<()> {
-        cpc.run_nops(TO_PLAYFIELD_END)?;
-        if let Some((things, top, marks)) = self.listed.take()
+        let top = run_through_playfield(cpc)?;
+        if let Some((things, marks)) = self.listed.take()
             && cpc.marks().len() == marks
             && cpc.marks().last().is_some_and(|mark| is_in_flight(mark.id))
         {
             self.count(cpc, &things, top);
         }
         if cpc.frames() % 6 == 5 {
-            self.listed = Some((things(cpc).into(), ring_top(cpc)?, cpc.marks().len()));
+            self.listed = Some((things(cpc).into(), cpc.marks().len()));
         }
         cpc.run_frames(1)
     }

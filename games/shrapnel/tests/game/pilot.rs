@@ -4,20 +4,43 @@
 //! It holds fire, and picks the move that looks best if everything flies straight on. When it loses
 //! a ship it goes back a little, and flies at random for that stretch.
 
-use fastrand::Rng;
-use rustrad_harness::{Change, Config, Cpc, Key, Model, Object, Result, Script};
+use std::ops::Range;
+use std::sync::LazyLock;
 
+use fastrand::Rng;
+use rustrad_harness::{Change, Config, Cpc, Drive, Key, Model, Object, Result, Script};
+use rustrad_media::{Disc, FileName};
+
+use crate::art;
 use crate::marks::Mark;
 use crate::support::*;
 
 const STEP_FRAMES: u64 = 4;
-/// When to leave the intro, the title and the first level's name: late enough for any disc drive.
-const OPENING: [u64; 3] = [330, 430, 520];
-/// Places in `art::FRAMES`.
-const SPIKES: std::ops::Range<u16> = 46..52;
-const RIGHT_SPIKES: std::ops::Range<u16> = 49..52;
-const HARMLESS: std::ops::Range<u16> = 54..61;
-const PRIZES: std::ops::Range<u16> = 61..67;
+/// How much slower than now the opening may become, before a replay's presses come too soon.
+const SPARE_FRAMES: u64 = 40;
+
+/// What an object is to the ship, by its picture.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Foe,
+    LeftSpike,
+    RightSpike,
+    Harmless,
+    Prize,
+}
+
+fn role(object: &Object) -> Role {
+    static ROLES: LazyLock<Vec<(Range<u16>, Role)>> = LazyLock::new(|| {
+        let spikes = art::frames("SPIKE");
+        let mirrored = spikes.start.midpoint(spikes.end)..spikes.end;
+        let mut roles = vec![(mirrored, Role::RightSpike), (spikes, Role::LeftSpike)];
+        roles.extend(["BEACON", "BLAST"].map(|name| (art::frames(name), Role::Harmless)));
+        roles.extend(["GEM", "POWER", "SHIELD"].map(|name| (art::frames(name), Role::Prize)));
+        roles
+    });
+    let found = ROLES.iter().find(|it| it.0.contains(&object.frame));
+    found.map_or(Role::Foe, |it| it.1)
+}
 
 /// Across and down: -1, 0 or 1.
 pub type Move = (i16, i16);
@@ -87,24 +110,24 @@ impl Pilot {
     ) -> i32 {
         let ship = now[SHIP].unwrap();
         let others = (GUARDIAN..HAZARDS.end).filter_map(|slot| Some((slot, now[slot]?)));
-        let others = others.filter(|(_, it)| !HARMLESS.contains(&it.frame));
+        let others = others.filter(|(_, it)| role(it) != Role::Harmless);
         let mut cost = 0;
         for time in (2..=24).step_by(2) {
             let x = ship.x + dx * time.min(14);
             let y = (ship.y + 2 * dy * time.min(14)).clamp(48, 160);
             let (left, right) = self.gap(frame + time as u64, y + 4);
             let mut danger = i32::from(x < left + 1 || x + 10 > right);
-            for (slot, it) in others.clone().filter(|(_, it)| !PRIZES.contains(&it.frame)) {
+            for (slot, it) in others.clone().filter(|(_, it)| role(it) != Role::Prize) {
                 let was = before[slot].filter(|was| (was.y - it.y).abs() < 24);
                 let was = was.unwrap_or(Object { y: it.y - 6, ..it });
                 let ahead = |now: i16, was: i16| now + (now - was) * time / STEP_FRAMES as i16;
                 let (width, height) = match slot {
                     GUARDIAN => (24, 32),
-                    _ if SPIKES.contains(&it.frame) => (16, 8),
+                    _ if matches!(role(&it), Role::LeftSpike | Role::RightSpike) => (16, 8),
                     _ if HAZARDS.contains(&slot) => (4, 6),
                     _ => (8, 14),
                 };
-                let left = ahead(it.x, was.x) - 8 * i16::from(RIGHT_SPIKES.contains(&it.frame));
+                let left = ahead(it.x, was.x) - 8 * i16::from(role(&it) == Role::RightSpike);
                 let (across, down) = (x + 4 - left, y + 8 - ahead(it.y, was.y));
                 danger += i32::from(
                     (-5..width + 4).contains(&across) && (-9..height + 8).contains(&down),
@@ -115,7 +138,7 @@ impl Pilot {
         let is_quarry = |(slot, it): &(usize, Object)| *slot < FOES.end && it.y < ship.y + 8;
         let rank = |(slot, it): &(usize, Object)| {
             (
-                PRIZES.contains(&it.frame),
+                role(it) == Role::Prize,
                 *slot != GUARDIAN && it.y < ship.y - 40,
                 it.y,
             )
@@ -173,18 +196,38 @@ fn win_level(cpc: &mut Cpc) -> Result<Vec<(u64, Move)>> {
     Ok(steps.iter().map(|(cpc, it)| (cpc.frames(), *it)).collect())
 }
 
+/// Leaves the intro and the title, late enough for a machine that looks at its disc first. Gives that
+/// script, and the frame at which to leave the first level's name.
+fn opening() -> Result<(Script, u64)> {
+    let (mut script, mut disc) = (Script::new(), Disc::new());
+    disc.add(FileName::new("SHRAPNEL.BIN").unwrap(), b"game")
+        .unwrap();
+    let mut machines = [boot(Model::Cpc6128)?, boot(Model::Cpc6128)?];
+    machines[1].insert_disc(Drive::B, disc);
+    let mut frame = 0;
+    for mark in [Mark::Intro, Mark::Title, Mark::Ready] {
+        for cpc in &mut machines {
+            cpc.skip_past(mark, SPARE_FRAMES)?;
+            frame = frame.max(cpc.frames());
+        }
+        for cpc in &mut machines {
+            cpc.run_frames(frame - cpc.frames())?;
+            cpc.tap(Key::JoyFire)?;
+        }
+        if mark != Mark::Ready {
+            script.push(frame, Change::Press(Key::JoyFire));
+            script.push(frame + 4, Change::Release(Key::JoyFire));
+        }
+    }
+    Ok((script, frame))
+}
+
 #[test]
 #[ignore = "a tool: it writes replays/complete.txt"]
 fn find_a_replay_that_wins() -> Result<()> {
-    let mut script = Script::new();
-    for frame in &OPENING[..2] {
-        script.push(*frame, Change::Press(Key::JoyFire));
-        script.push(frame + 4, Change::Release(Key::JoyFire));
-    }
+    let (mut script, start) = opening()?;
     let mut cpc = boot(Config::new(Model::Cpc464).strict(false))?;
-    cpc.set_picture(false)
-        .play(&script)
-        .run_frames(OPENING[2])?;
+    cpc.set_picture(false).play(&script).run_frames(start)?;
     loop {
         // Play starts a fixed time after this press, however long the level took to load.
         script.push(cpc.frames(), Change::Press(Key::JoyFire));

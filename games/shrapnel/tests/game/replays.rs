@@ -49,7 +49,6 @@ fn the_game_can_be_won_with_no_ship_lost_no_late_frame_and_few_overlaps() -> Res
         stages.push(if level < 4 { LevelComplete } else { Reward });
     }
     watch_past(&mut cpc, &mut overlaps, Reward, 10)?;
-    overlaps.assert_masked_in_all_but_the_thickest_crowds();
     assert_stages(&cpc, &stages);
     assert_eq!(cpc.late_frames(), 0);
     let (main, interrupt) = cpc.deepest_stacks();
@@ -57,10 +56,11 @@ fn the_game_can_be_won_with_no_ship_lost_no_late_frame_and_few_overlaps() -> Res
     assert!(cpc.count_marks(PrizeTaken) > 0);
     assert_eq!(text(&cpc, 36, 112, 9), "DAYLIGHT!");
     assert_eq!(cpc.warnings(), []);
+    assert_eq!(panel(&cpc)[0], "129460");
     for (name, cpc) in frames {
         assert_frame(&cpc, &name);
     }
-    assert_eq!(panel(&cpc)[0], "129460");
+    overlaps.assert_masked_in_all_but_the_thickest_crowds();
     Ok(())
 }
 

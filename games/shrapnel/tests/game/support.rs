@@ -27,7 +27,7 @@ pub const WIDTH: usize = 128;
 pub const HEIGHT: usize = 176;
 
 /// From VSYNC to just after the playfield's last line.
-pub const TO_PLAYFIELD_END: u64 = (72 + 184) * 64;
+const TO_PLAYFIELD_END: u64 = (72 + 184) * 64;
 
 pub static GAME: LazyLock<Program> = LazyLock::new(|| build_package(".").unwrap());
 
@@ -62,6 +62,14 @@ pub fn take_off(mut cpc: Cpc, fire: Key) -> Result<Cpc> {
     Ok(cpc)
 }
 
+/// As [`take_off`], with a ship that nothing can wreck.
+pub fn take_off_to_practise(mut cpc: Cpc) -> Result<Cpc> {
+    cpc.hold(Key::Esc);
+    let mut cpc = take_off(cpc, Key::JoyFire)?;
+    cpc.release(Key::Esc);
+    Ok(cpc)
+}
+
 /// Checks the marks so far, leaving out those of what happens in flight.
 #[track_caller]
 pub fn assert_stages(cpc: &Cpc, expected: &[Mark]) {
@@ -91,9 +99,16 @@ pub fn ship(cpc: &Cpc) -> (i16, i16) {
     (ship.x, ship.y)
 }
 
-/// The line of the screen's ring that is the top of the picture last listed.
-pub fn ring_top(cpc: &Cpc) -> Result<u8> {
-    Ok(cpc.read::<[u8; 3]>("ring::STATE")?[2])
+/// Runs from VSYNC to just after the playfield's last line. Gives the line of the screen's ring that
+/// the beam showed at the playfield's top.
+pub fn run_through_playfield(cpc: &mut Cpc) -> Result<u8> {
+    const LINE: usize = HEIGHT / 2;
+    let start = cpc.nops();
+    cpc.run_nops((72 + TOP - Picture::STANDARD_TOP + LINE) as u64 * 64 + 8)?;
+    let address = cpc.byte_in_beam_line(0).unwrap_or(0);
+    cpc.run_nops(start + TO_PLAYFIELD_END - cpc.nops())?;
+    let line = address % 0x800 / 64 * 8 + address / 0x800 % 8;
+    Ok((line as u8).wrapping_sub(LINE as u8))
 }
 
 /// The pen of a pixel of the playfield, in the CPC's memory.
