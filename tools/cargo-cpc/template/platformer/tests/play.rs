@@ -14,7 +14,11 @@ fn start() -> Result<Cpc> {
     let mut cpc = Cpc::boot(&GAME, Model::Cpc6128)?;
     cpc.set_picture(false).run_frames(100)?;
     cpc.tap(Key::JoyFire)?;
-    cpc.run_frames(100)?;
+    // A pass takes two frames. Counting from the start keeps keys in step with that, however long it took.
+    while cpc.output_text() == "title\n" && cpc.frames() < 500 {
+        cpc.run_frames(1)?;
+    }
+    cpc.run_frames(20)?;
     assert_eq!(cpc.output_text(), "title\nstart\n");
     Ok(cpc)
 }
