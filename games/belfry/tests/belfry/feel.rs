@@ -84,12 +84,13 @@ fn a_jump_counts_just_before_she_lands_and_just_after_she_leaves_an_edge() -> Re
 fn spikes_cost_her_hearts_then_lives_and_then_the_game() -> Result<()> {
     let mut cpc = in_the_lane();
     for lives_left in [3, 2, 1] {
+        let start = cpc.frames();
         cpc.set_picture(true).run_frames(4)?;
         assert_eq!((lives(&cpc), feet(&cpc)), (lives_left, (16, STREET)));
         cpc.set_picture(false);
         let lost = cpc.count_marks(Mark::LifeLost);
         while cpc.count_marks(Mark::LifeLost) == lost {
-            let (x, jump) = (feet(&cpc).0, cpc.frames() % 48 < 24);
+            let (x, jump) = (feet(&cpc).0, (cpc.frames() - start) % 48 < 24);
             pass(
                 &mut cpc,
                 Stick {
