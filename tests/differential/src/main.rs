@@ -30,6 +30,13 @@ enum Arguments {
         #[command(flatten)]
         work: Work,
     },
+    /// The same for the programs in files, with every setting
+    Watch {
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+        #[command(flatten)]
+        work: Work,
+    },
     /// Prints a seed's program
     Show { seed: u64 },
     /// Cuts a failing seed's program down, and prints it
@@ -112,6 +119,10 @@ fn main() -> Result<ExitCode> {
         }
         Arguments::Variables { first, count, work } => {
             variables(workshop, first..first.saturating_add(count), work)?
+        }
+        Arguments::Watch { files, work } => {
+            let cases: Vec<_> = files.iter().map(|it| read(it)).collect::<Result<_>>()?;
+            watch(workshop, &cases, work)?
         }
         Arguments::Show { seed } => {
             print!("{}", generate(seed).source());
@@ -204,6 +215,22 @@ fn variables(workshop: Workshop, seeds: Range<u64>, work: Work) -> Result<usize>
         }
         eprintln!("up to seed {}: {findings}", end - 1);
     }
+    Ok(findings.faults.len())
+}
+
+/// Prints each wrong variable, and counts them.
+fn watch(workshop: Workshop, cases: &[Case], work: Work) -> Result<usize> {
+    let sources = Vec::from_iter(cases.iter().map(|it| it.source.clone()));
+    let watched = workshop.keeping(work.keep).watch(&sources)?;
+    let (all, mut findings) = (Vec::from_iter(0..cases.len()), Findings::default());
+    for setting in work.settings {
+        let known = findings.faults.len();
+        watched.check(&all, setting, &mut findings)?;
+        for (case, fault) in &findings.faults[known..] {
+            println!("{}, {setting:?}: {fault}", cases[*case].name);
+        }
+    }
+    eprintln!("{findings}");
     Ok(findings.faults.len())
 }
 

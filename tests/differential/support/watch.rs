@@ -66,9 +66,29 @@ impl Drop for Round {
     }
 }
 
+/// A closure reports at its start and at its end.
+struct Closure(u32);
+
+fn enter(line: u32) -> Closure {
+    report('|', line);
+    Closure(line)
+}
+
+impl Drop for Closure {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            report('|', self.0);
+        }
+    }
+}
+
 fn visit(line: u32) {
+    report('@', line);
+}
+
+fn report(mark: char, line: u32) {
     if count(1, 1) < MOST_VISITS {
-        println!("@{line} {}", count(0, 0));
+        println!("{mark}{line} {}", count(0, 0));
         WATCHED.with_borrow(|all| {
             for it in all {
                 println!("{} {} {} {}", it.serial, it.line, it.name, (it.show)(it.address));

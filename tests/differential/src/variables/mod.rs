@@ -106,7 +106,7 @@ impl Watched {
                 offset: self.offsets[case],
                 visits: &self.traces[case],
                 reached: HashMap::new(),
-                latest: None,
+                latest: HashMap::new(),
                 seen: BTreeMap::new(),
                 faults: BTreeMap::new(),
                 findings,
@@ -126,8 +126,8 @@ struct Run<'a> {
     visits: &'a [Visit],
     /// For each line that has been stopped at, the visit that it was last taken for.
     reached: HashMap<u32, usize>,
-    /// The line that was last stopped at.
-    latest: Option<u32>,
+    /// For each function, the line that was last stopped at.
+    latest: HashMap<Option<usize>, u32>,
     /// By line, by the line of a variable in use and its name: whether it has always been shown.
     seen: BTreeMap<(u32, u32, &'a str), bool>,
     /// The first of each line.
@@ -216,10 +216,10 @@ impl<'a> Run<'a> {
     }
 
     fn stop(&mut self, view: &View, stop: &Stop, output: usize) {
-        let Some(line) = self
-            .line_of(stop)
-            .filter(|&line| self.visits.iter().any(|it| it.line == line))
-        else {
+        let is_closure = stop.source.function.contains("{closure");
+        let is_here = |it: &Visit, line| (it.line, it.is_closure) == (line, is_closure);
+        let is_visited = |&line: &u32| self.visits.iter().any(|it| is_here(it, line));
+        let Some(line) = self.line_of(stop).filter(is_visited) else {
             return;
         };
         let first = view
@@ -237,12 +237,11 @@ impl<'a> Run<'a> {
             .map(|it| Vec::from_iter(view.variables(it).into_iter().map(describe)));
         let mut frames = Vec::from_iter(frames);
         frames[0].extend(self.statics(view));
-        // The code of a closure, or of another function that is written within a line, is visited unseen.
-        let is_within = stop.source.function.contains("{closure");
         // LLVM may move a call that changes nothing.
         let is_pure = self.is_pure(line);
-        let visits = (self.reached.get(&line).copied().unwrap_or(0)..self.visits.len())
-            .filter(|&at| self.visits[at].line == line)
+        let start = self.reached.get(&line).filter(|_| !is_closure);
+        let visits = (start.copied().unwrap_or(0)..self.visits.len())
+            .filter(|&at| is_here(&self.visits[at], line))
             .filter(|&at| {
                 let end = self.visits.get(self.end_of(at));
                 let end = end.map_or(usize::MAX, |it| it.output);
@@ -257,27 +256,25 @@ impl<'a> Run<'a> {
                 format!("the host was not at {} after {output} bytes", stop.address),
                 |at| self.differences(&frames, at, false).join("; "),
             );
-            // A loop within a line, or within `core`, may be stopped in again, part of the way through.
+            // A loop within a line, or within an inlined call, may be stopped in again, part of the way through.
             let text = self.lines[line as usize - 1];
             let has_loop = first > 0
                 || !text.ends_with('{')
                     && probes::words(text).any(|it| it == "for" || it == "while");
             let is_midway = has_loop
-                && self.latest == Some(line)
+                && self.latest.get(&self.function_of(line)) == Some(&line)
                 && (visits.clone()).any(|at| self.differences(&frames, at, true).is_empty());
-            if !(is_within || is_midway) {
+            if !is_midway {
                 self.faults.entry(line).or_insert(fault);
             }
             return;
         };
-        self.reached.insert(line, at);
-        self.latest = Some(line);
+        if !is_closure {
+            self.reached.insert(line, at);
+            self.latest.insert(self.function_of(line), line);
+        }
         let visit = &self.visits[at];
-        for held in visit
-            .variables
-            .iter()
-            .filter(|it| is_comparable(it) && !is_within)
-        {
+        for held in visit.variables.iter().filter(|it| is_comparable(it)) {
             let Some(depth) = self.depth_of(visit, held) else {
                 continue;
             };
@@ -286,7 +283,8 @@ impl<'a> Run<'a> {
                 .flatten()
                 .find(|it| (it.line, &it.name) == (held.line, &held.name));
             self.findings.compared += usize::from(shown.is_some_and(|it| it.text != "<gone>"));
-            if (held.is_in_use || held.line == STATIC) && (depth == 0 || shown.is_some()) {
+            let is_wanted = !is_closure && (held.is_in_use || held.line == STATIC);
+            if is_wanted && (depth == 0 || shown.is_some()) {
                 let is_whole =
                     shown.is_some_and(|it| !it.text.contains('&') && !it.text.contains("<gone>"));
                 *self
@@ -336,7 +334,8 @@ impl<'a> Run<'a> {
         let visit = &self.visits[at];
         let is_call = |it: &Visit| {
             let is_other = self.function_of(it.line) != self.function_of(visit.line);
-            is_other && it.variables.len() >= visit.variables.len()
+            (is_other || it.is_closure && !visit.is_closure)
+                && it.variables.len() >= visit.variables.len()
         };
         at + 1
             + self.visits[at + 1..]
@@ -349,22 +348,44 @@ impl<'a> Run<'a> {
     /// Midway through a loop, one that the line changes may be anything.
     fn differences(&self, frames: &[Vec<Shown>], at: usize, is_midway: bool) -> Vec<String> {
         let (visit, next) = (&self.visits[at], self.visits.get(self.end_of(at)));
+        // The first line of a statement may be stopped at after the calls of its later lines.
+        let is_split = (self.lines.get(visit.line as usize)).is_some_and(|it| it.contains(" => "));
+        let calls = self.visits[at..self.end_of(at)].iter();
+        let calls =
+            calls.filter(|it| is_split && probes::is_function(self.lines[it.line as usize - 1]));
         let mut differences = Vec::new();
         for held in visit.variables.iter().filter(|it| is_comparable(it)) {
             let frames = match self.depth_of(visit, held) {
+                Some(0) if visit.is_closure => frames,
                 Some(0) => &frames[..1],
                 Some(_) => &frames[1..],
                 None => continue,
             };
             let is_it = |line, name: &str| (line, name) == (held.line, &held.name);
-            let later =
-                next.and_then(|it| it.variables.iter().rfind(|it| is_it(it.line, &it.name)));
+            let then =
+                |visit: &'a Visit| visit.variables.iter().rfind(|it| is_it(it.line, &it.name));
+            let later = next.and_then(then);
             let is_named =
                 || probes::words(self.lines[visit.line as usize - 1]).any(|it| it == held.name);
             let may_change = later.map_or_else(is_named, |it| it.text != held.text);
-            if let Some(shown) = frames.iter().flatten().find(|it| is_it(it.line, &it.name))
-                && !shown.is(&held.text)
-                && !later.is_some_and(|it| shown.is(&it.text))
+            let between = calls
+                .clone()
+                .filter_map(|it| it.variables.iter().find(|it| it.serial == held.serial));
+            let right = [held].into_iter().chain(later).chain(between);
+            // A closure has what it captures, and so has its function.
+            let all = frames
+                .iter()
+                .flatten()
+                .filter(|it| is_it(it.line, &it.name));
+            let is_captured = frames
+                .iter()
+                .take(1)
+                .flatten()
+                .any(|it| is_it(it.line, &it.name))
+                && visit.is_closure
+                && held.line != visit.line;
+            let mut all = all.take(1 + usize::from(is_captured));
+            if let Some(shown) = all.find(|shown| !right.clone().any(|it| shown.is(&it.text)))
                 && !(is_midway && may_change)
             {
                 let state = if held.is_in_use {
@@ -419,8 +440,8 @@ impl<'a> Run<'a> {
                 .next()
                 .is_some()
         };
-        let lines =
-            HashSet::<u32>::from_iter(self.visits.iter().map(|it| it.line).filter(has_word));
+        let visits = self.visits.iter().filter(|it| !it.is_closure);
+        let lines = HashSet::<u32>::from_iter(visits.map(|it| it.line).filter(has_word));
         self.findings.lines[0] += lines.len();
         self.findings.lines[1] += lines
             .iter()

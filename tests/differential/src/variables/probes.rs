@@ -86,10 +86,7 @@ pub fn with_probes(source: &str) -> String {
             _ => None,
         };
         for name in names(pattern.unwrap_or_default()) {
-            _ = write!(
-                out,
-                " let _watch = watch(&raw const {name}, {name:?}, {number});"
-            );
+            out += &watch(name, number);
         }
         if line.starts_with("pub fn run(") {
             let own = lines.iter().filter_map(|it| changing_static(it));
@@ -115,5 +112,29 @@ pub fn with_probes(source: &str) -> String {
             _ => Block::Statements,
         }));
     }
-    out
+    with_closure_probes(out)
+}
+
+fn with_closure_probes(mut text: String) -> String {
+    let is_start = |&at: &usize| ["(", ", ", "= "].iter().any(|it| text[..at].ends_with(it));
+    let starts = Vec::from_iter(text.match_indices('|').map(|it| it.0).filter(is_start));
+    for start in starts.into_iter().rev() {
+        let Some((pattern, rest)) = text[start + 1..].split_once('|') else {
+            continue;
+        };
+        let (number, mut depth) = (text[..start].matches('\n').count() + 1, 0);
+        let length = rest.find(|letter| {
+            depth += i32::from("([{".contains(letter)) - i32::from(")]}".contains(letter));
+            depth < 0 || depth == 0 && letter == ';'
+        });
+        let watches = String::from_iter(names(pattern).iter().map(|it| watch(it, number)));
+        let body = text.len() - rest.len();
+        text.insert_str(length.map_or(text.len(), |it| body + it), " }");
+        text.insert_str(body, &format!(" {{{watches} let _end = enter({number});"));
+    }
+    text
+}
+
+fn watch(name: &str, line: usize) -> String {
+    format!(" let _watch = watch(&raw const {name}, {name:?}, {line});")
 }

@@ -7,9 +7,10 @@ use std::collections::HashMap;
 /// Only so many of a program's first lines are reported.
 pub const MOST_VISITS: usize = 400;
 
-/// The start of a line.
+/// The start of a line, or either end of a closure that starts on it.
 pub struct Visit {
     pub line: u32,
+    pub is_closure: bool,
     /// The bytes that had been put out.
     pub output: usize,
     /// Those of all the calls under way, the oldest first.
@@ -17,7 +18,8 @@ pub struct Visit {
 }
 
 pub struct Held {
-    serial: usize,
+    /// Tells it from those of other calls.
+    pub serial: usize,
     /// Where it is declared.
     pub line: u32,
     pub name: String,
@@ -32,9 +34,11 @@ pub fn parse(printed: &str, sources: &[String]) -> Result<Vec<Vec<Visit>>> {
     let one = |(printed, source): (&str, &String)| {
         let mut visits: Vec<Visit> = Vec::new();
         for line in printed.lines() {
-            if let Some((line, output)) = line.strip_prefix('@').and_then(|it| it.split_once(' ')) {
+            if let Some(heading) = line.strip_prefix(['@', '|']) {
+                let (number, output) = heading.split_once(' ')?;
                 visits.push(Visit {
-                    line: line.parse().ok()?,
+                    line: number.parse().ok()?,
+                    is_closure: line.starts_with('|'),
                     output: output.parse().ok()?,
                     variables: Vec::new(),
                 });
@@ -63,7 +67,7 @@ pub fn parse(printed: &str, sources: &[String]) -> Result<Vec<Vec<Visit>>> {
 fn mark_uses(visits: &mut [Visit], source: &str) {
     let lines = Vec::from_iter(source.lines().map(str::trim));
     let mut is_read = HashMap::new();
-    for visit in visits.iter_mut().rev() {
+    for visit in visits.iter_mut().rev().filter(|it| !it.is_closure) {
         let (text, mut nearer) = (lines[visit.line as usize - 1], Vec::new());
         for held in visit.variables.iter_mut().rev() {
             let mentions = words(text).filter(|&it| it == held.name).count();

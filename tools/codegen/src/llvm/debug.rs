@@ -31,6 +31,7 @@ pub struct Declaration {
 /// What LLVM knows of a function's use of the memory behind a parameter.
 pub struct Pointee {
     pub is_unread: bool,
+    pub is_unwritten: bool,
     /// These bytes are set before they are read.
     pub initialised: Vec<Range<u16>>,
 }
@@ -150,6 +151,7 @@ impl<'a> Source<'a> {
             };
             Pointee {
                 is_unread: parameter.contains(" writeonly ") || parameter.contains(" readnone "),
+                is_unwritten: parameter.contains(" readonly ") || parameter.contains(" readnone "),
                 initialised: ranges.filter_map(range).collect(),
             }
         };

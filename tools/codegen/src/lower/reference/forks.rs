@@ -1,40 +1,123 @@
-//! The merges of the reference whose branch the actual function has lost.
+//! Which way each trial takes into a block where branches meet.
 //!
-//! LLVM removes a branch whose effect nothing reads, and the records within it. One from before the
-//! branch may then outlive it.
+//! LLVM drops the records within a branch, and removes a branch whose effect nothing reads. A
+//! record from before the branch may then outlive it. So a way's value counts only in the trials
+//! that take it, and every way that can be taken has some.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
 
-use super::outline::{Action, Form, NodeId, Outline};
+use super::arithmetic::noise;
+use super::outline::{Fork, NodeId, Outline};
+use super::samples::{ALL, Sample, Trials, each_trial, is_constant, trials_where};
 
-pub struct LostFork {
-    /// What the branch tests.
-    pub test: NodeId,
-    /// The values that are merged.
-    pub ways: Vec<NodeId>,
+/// These are given to the ways that no trial takes by itself.
+const SPARE: Trials = ALL / 0xF * 0b0100;
+
+/// The blocks that lead to one from the last that dominates it, without going round a loop.
+pub struct Approach {
+    /// In order, and with that block last.
+    blocks: Vec<usize>,
 }
 
-/// By the phis of the reference.
-pub fn lost(actual: &Outline, reference: &Outline) -> FxHashMap<NodeId, LostFork> {
-    let branches = actual.steps.iter().filter(|it| it.action == Action::Branch);
-    let kept = FxHashSet::from_iter(branches.filter_map(|it| it.key()));
-    let is_lost = |at: &&usize| {
-        let step = &reference.steps[**at];
-        step.action == Action::Branch && step.key().is_some_and(|it| !kept.contains(&it))
-    };
-    let mut tests = FxHashMap::default();
-    for (id, node) in reference.nodes.iter().enumerate() {
-        tests.extend(node.users.iter().filter(is_lost).map(|&at| (at, id)));
+/// How a block or an edge is come to.
+#[derive(Clone, Copy, Default)]
+struct Traffic {
+    trials: Trials,
+    /// No constant rules it out.
+    is_open: bool,
+}
+
+impl Approach {
+    pub fn new(outline: &Outline, end: usize) -> Self {
+        let (start, mut work) = (outline.cfg.idom(end), vec![end]);
+        let mut blocks = BTreeSet::new();
+        while let Some(block) = work.pop() {
+            if blocks.insert(block) && Some(block) != start {
+                let sources = outline.cfg.predecessors[block].iter();
+                work.extend(sources.filter(|&&it| it < block));
+            }
+        }
+        let blocks = blocks.into_iter().collect();
+        Self { blocks }
     }
-    let one = |id: NodeId| {
-        let node = &reference.nodes[id];
-        let (Form::Phi(ways), false) = (&node.form, reference.is_loop_phi(id)) else {
-            return None;
+
+    fn onwards(&self, outline: &Outline, block: usize) -> Vec<usize> {
+        let all = outline.cfg.successors[block].iter().copied();
+        Vec::from_iter(all.filter(|it| *it > block && self.blocks.binary_search(it).is_ok()))
+    }
+
+    /// Its branch, if that chooses between ways.
+    fn fork<'o>(&self, outline: &'o Outline, block: usize) -> Option<&'o Fork> {
+        let is_choice = self.onwards(outline, block).len() > 1;
+        outline.forks[block].as_ref().filter(|_| is_choice)
+    }
+
+    /// What decides the way.
+    pub fn tests(&self, outline: &Outline) -> Vec<NodeId> {
+        let forks = self.blocks.iter().filter_map(|&it| self.fork(outline, it));
+        forks.map(|it| it.test).collect()
+    }
+
+    /// Each block that the end is entered from, with the trials that may come that way. `outcomes`
+    /// gives what a test may be, and in which trials.
+    pub fn ways<'s>(
+        &self,
+        outline: &Outline,
+        outcomes: impl Fn(NodeId) -> Vec<(&'s Sample, Trials)>,
+    ) -> Vec<(usize, Trials)> {
+        let (mut traffic, mut ways) = (vec![Traffic::default(); self.blocks.len()], Vec::new());
+        (traffic[0].trials, traffic[0].is_open) = (ALL, true);
+        for (at, &block) in self.blocks.iter().enumerate() {
+            let (here, onwards) = (traffic[at], self.onwards(outline, block));
+            let fork = self.fork(outline, block);
+            let edges = fork.map(|it| divide(it, block, &onwards, &outcomes(it.test)));
+            for (number, &next) in onwards.iter().enumerate() {
+                let edge = edges.as_ref().map_or(here, |it| Traffic {
+                    trials: here.trials & it[number].trials,
+                    is_open: here.is_open && it[number].is_open,
+                });
+                let there = &mut traffic[self.blocks.partition_point(|&it| it < next)];
+                there.trials |= edge.trials;
+                there.is_open |= edge.is_open;
+                ways.extend((self.blocks.last() == Some(&next)).then_some((block, edge)));
+            }
+        }
+        let is_untried = |it: &Traffic| it.is_open && it.trials == 0;
+        let untried = Vec::from_iter((0..ways.len()).filter(|&it| is_untried(&ways[it].1)));
+        for (trial, &way) in each_trial(SPARE).zip(untried.iter().cycle()) {
+            ways.iter_mut().for_each(|it| it.1.trials &= !(1 << trial));
+            ways[way].1.trials |= 1 << trial;
+        }
+        ways.into_iter().map(|it| (it.0, it.1.trials)).collect()
+    }
+}
+
+/// What a branch sends to each of `targets`.
+fn divide(
+    fork: &Fork,
+    block: usize,
+    targets: &[usize],
+    outcomes: &[(&Sample, Trials)],
+) -> Vec<Traffic> {
+    let known = outcomes.iter().fold(0, |all, it| all | it.1);
+    let is_settled = known == ALL && outcomes.iter().all(|it| is_constant(it.0));
+    let toward = |(number, &target): (usize, &usize)| {
+        // A trial that goes elsewhere never comes to the end, and so rules nothing out.
+        let may_go = |to: usize| to == target || !targets.contains(&to);
+        let taken = outcomes.iter().fold(0, |all, &(sample, trials)| {
+            all | trials & trials_where(|it| may_go(fork.target(sample[it])))
+        });
+        // Nothing else follows this guess, so only a value that all the ways have will pass.
+        let is_guessed = |it| noise((block, it)) as usize % targets.len() == number;
+        let guessed = if known == ALL {
+            0
+        } else {
+            trials_where(is_guessed)
         };
-        let fork = reference.cfg.idom(reference.steps[node.step].block)?;
-        let test = *tests.get(&(reference.blocks[fork].end - 1))?;
-        let ways = ways.iter().map(|it| it.1).collect();
-        Some((id, LostFork { test, ways }))
+        Traffic {
+            trials: taken | guessed & !known,
+            is_open: taken != 0 || !is_settled,
+        }
     };
-    (0..reference.nodes.len()).filter_map(one).collect()
+    targets.iter().enumerate().map(toward).collect()
 }

@@ -62,10 +62,11 @@ impl<'a> Comparison<'a> {
         let body = source.body(body)?;
         let shape = Shape::new(&body, |_| Ok(false))?;
         let reference = Outline::new(names, source, &source.signature(header)?, &shape);
-        let values = Values::new(&actual, &reference);
         let twins = places::twins(&actual, &reference);
+        let locals = homes::locals(&actual, &reference);
+        let values = Values::new(&actual, &reference, &locals);
         let check = Some(Check {
-            homes: Homes::new(&actual, &reference, &values),
+            homes: Homes::new([&actual, &reference], &twins, &values, locals),
             values,
             premature: exits::premature(&actual),
             kept_loops: places::kept_loops([&actual, &reference], &twins),
@@ -84,6 +85,7 @@ impl<'a> Comparison<'a> {
         let (twins, agreeing) = &check.twins[step];
         let both = [&self.actual, &check.reference];
         parts.retain(|it| !(self.actual.is_home(it) && check.homes.is_lent(both, it, step, twins)));
+        parts.retain(|it| !check.homes.is_usurped(&self.actual, variable, it, step));
         // Further into a line or a call, the variable may have changed.
         let is_exact = *agreeing > self.actual.steps[step].levels.len();
         let twins = twins.iter().take(if is_exact { usize::MAX } else { 1 });
@@ -97,13 +99,14 @@ impl<'a> Comparison<'a> {
         parts.retain(|it| {
             !check.premature.contains(&it.node) && exits::is_carried_to(&self.actual, it.node, step)
         });
+        let is_elsewhere = |it: &Part| it.in_memory && !check.reference.is_home(it);
         parts.retain(|part| {
-            wanted
-                .iter()
-                .any(|(parts, stage)| match self.actual.is_home(part) {
+            wanted.iter().any(|(parts, stage)| {
+                match self.actual.is_home(part) && !parts.iter().any(is_elsewhere) {
                     true => check.homes.holds(variable, parts),
                     false => check.values.agree(part, parts, *stage),
-                })
+                }
+            })
         });
         parts
     }

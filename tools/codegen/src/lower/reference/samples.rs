@@ -5,15 +5,32 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::arithmetic::{apply, noise};
+use super::forks::Approach;
 use super::outline::{Form, Node, NodeId, Outline};
 use crate::lower::builder::low_bits;
 
 /// How many sets of inputs are tried.
-pub const TRIALS: usize = 32;
+pub const TRIALS: usize = Trials::BITS as usize;
+
+/// A bit for each trial.
+pub type Trials = u32;
+pub const ALL: Trials = Trials::MAX;
 
 /// What a value is in each trial.
 pub type Sample = [u128; TRIALS];
 pub type SampleId = usize;
+
+pub fn trials_where(holds: impl Fn(usize) -> bool) -> Trials {
+    (0..TRIALS).fold(0, |all, it| all | Trials::from(holds(it)) << it)
+}
+
+pub fn each_trial(trials: Trials) -> impl Iterator<Item = usize> {
+    (0..TRIALS).filter(move |it| trials >> it & 1 != 0)
+}
+
+pub fn is_constant(sample: &Sample) -> bool {
+    sample.iter().all(|&it| it == sample[0])
+}
 
 /// Each sample once, with its bits. The first are those of the actual function.
 #[derive(Default)]
@@ -38,20 +55,25 @@ impl std::ops::Index<SampleId> for Samples {
 
 impl Samples {
     pub fn new(actual: &Outline) -> Self {
-        let mut this = Self::default();
+        let (mut this, mut entries) = (Self::default(), FxHashMap::default());
         for (at, node) in actual.nodes.iter().enumerate() {
             let id = match &node.form {
                 Form::Made(operator, operands) => {
                     let operands = operands.iter().map(|&it| this.of_node[it]);
                     let operands = operands.collect::<Option<Vec<_>>>();
-                    operands.map(|it| match (*operator, &it[..]) {
-                        ("select", &[test, yes, no]) => this.selected(test, [no, yes], node.bits),
-                        _ => this.made(operator, &it, node.bits),
-                    })
+                    operands.map(|it| this.made(operator, &it, node.bits))
                 }
                 Form::Phi(_) if actual.is_loop_phi(at) => Some(this.input(at, node)),
-                Form::Phi(incoming) => this.merged(actual, node, incoming),
-                Form::Parameter | Form::Call | Form::Load(_) => Some(this.input(at, node)),
+                Form::Phi(incoming) => {
+                    let block = actual.steps[node.step].block;
+                    let ways = entries
+                        .entry(block)
+                        .or_insert_with(|| this.ways(actual, block));
+                    this.merged(node, incoming, ways)
+                }
+                Form::Parameter | Form::Local(_) | Form::Call | Form::Load(_) => {
+                    Some(this.input(at, node))
+                }
                 _ => this.constant(node),
             };
             if id == Some(this.actual.len()) {
@@ -76,33 +98,39 @@ impl Samples {
     /// Some trials have small numbers, so that comparisons come out both ways.
     fn input(&mut self, id: NodeId, node: &Node) -> SampleId {
         self.add(node.bits, |trial| {
-            let number = noise((id, trial)) & if trial % 4 == 3 { 3 } else { u128::MAX };
+            let is_small = trial % 4 == 3 && !matches!(node.form, Form::Local(_));
+            let number = noise((id, trial)) & if is_small { 3 } else { u128::MAX };
             let (first, end) = node.range.unwrap_or_default();
             let count = end.wrapping_sub(first) & low_bits(node.bits);
             first.wrapping_add(number.checked_rem(count).unwrap_or(number))
         })
     }
 
-    /// In each trial, all the phis of a block take the same way in.
-    fn merged(&mut self, of: &Outline, phi: &Node, ways: &[(usize, NodeId)]) -> Option<SampleId> {
-        let block = of.steps[phi.step].block;
-        let mut sample = [0; TRIALS];
-        for (trial, number) in sample.iter_mut().enumerate() {
-            let way = ways.iter().min_by_key(|it| noise((block, it.0, trial)))?.1;
-            *number = self[self.of_node.get(way).copied()??][trial];
-        }
-        Some(self.add(phi.bits, |it| sample[it]))
+    /// For each trial, the block from which it comes into an actual one.
+    fn ways(&self, actual: &Outline, block: usize) -> [usize; TRIALS] {
+        let sample = |test: NodeId| Some((&self[self.of_node.get(test).copied()??], ALL));
+        let ways = Approach::new(actual, block).ways(actual, |it| Vec::from_iter(sample(it)));
+        std::array::from_fn(|trial| {
+            let taken = ways.iter().filter(|it| it.1 >> trial & 1 != 0);
+            let way = taken.min_by_key(|it| noise((block, it.0, trial)));
+            way.map_or(0, |it| it.0)
+        })
     }
 
-    /// If its test comes out alike in all trials, some take the other value all the same. Otherwise a
-    /// choice that is seldom made would pass for the usual value.
-    fn selected(&mut self, test: SampleId, values: [SampleId; 2], bits: u32) -> SampleId {
-        let (tests, values) = (self[test], values.map(|it| self[it]));
-        let is_one_sided = tests.iter().all(|&it| it == tests[0]);
-        self.add(bits, |trial| {
-            let is_turned = is_one_sided && trial % 4 == 1;
-            values[usize::from((tests[trial] != 0) != is_turned)][trial]
-        })
+    fn merged(
+        &mut self,
+        phi: &Node,
+        incoming: &[(usize, NodeId)],
+        ways: &[usize; TRIALS],
+    ) -> Option<SampleId> {
+        let mut sample = [0; TRIALS];
+        for (trial, number) in sample.iter_mut().enumerate() {
+            // A way that brings nothing may bring anything.
+            let way = incoming.iter().find(|it| it.0 == ways[trial]);
+            let value = way.or(incoming.first())?.1;
+            *number = self[self.of_node.get(value).copied()??][trial];
+        }
+        Some(self.add(phi.bits, |it| sample[it]))
     }
 
     /// What is the same in every function.
@@ -110,19 +138,40 @@ impl Samples {
         Some(match node.form {
             Form::Number(number) => self.add(node.bits, |_| number),
             Form::Global(name) => self.add(node.bits, |trial| noise((name, trial))),
-            Form::Local(size) => self.add(node.bits, |trial| noise((size, trial, 0))),
             _ => return None,
         })
     }
 
+    /// If a test of what varies comes out alike in all trials, some take it the other way all the
+    /// same. Otherwise what is seldom true would pass for a constant.
     pub fn made(&mut self, operator: &str, operands: &[SampleId], bits: u32) -> SampleId {
-        let operands = Vec::from_iter(operands.iter().map(|&it| self.all[it].clone()));
+        let operands = Vec::from_iter(operands.iter().map(|&it| &self.all[it]));
         let (first_bits, mut numbers) = (operands.first().map_or(bits, |it| it.1), Vec::new());
-        self.add(bits, |trial| {
+        let sample: Sample = std::array::from_fn(|trial| {
             numbers.clear();
             numbers.extend(operands.iter().map(|it| it.0[trial]));
             apply(operator, &numbers, first_bits)
-        })
+        });
+        let mut varying = operands.iter().map(|it| !is_constant(&it.0));
+        let truth: u128 = match (bits, first_bits) {
+            (1, 1) => varying.all(|it| it).into(),
+            // That takes a member out of an aggregate.
+            (1, _) if operator == "lshr" => 0,
+            (1, _) => varying.any(|it| it).into(),
+            _ if operator.ends_with("overflow") => {
+                u128::from(varying.any(|it| it)).unbounded_shl(first_bits.next_multiple_of(8))
+            }
+            _ => 0,
+        };
+        let is_one_sided = sample.iter().all(|it| (it ^ sample[0]) & truth == 0);
+        let turn = |trial| {
+            if is_one_sided && trial % 4 == 1 {
+                truth
+            } else {
+                0
+            }
+        };
+        self.add(bits, |trial| sample[trial] ^ turn(trial))
     }
 
     /// The actual ones that are as another is in the first trial.

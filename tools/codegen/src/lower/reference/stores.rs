@@ -146,11 +146,17 @@ pub(super) fn find<'a>(
         if !has_twin {
             let (reach, home) = (Reach::new(reference, wanted.step, 0, &[]), wanted.step);
             let block = |it: usize| reference.steps[it].block;
+            let is_original = |store: &Store| {
+                let is_it = |it: &Store| key(reference, it) == key(actual, store);
+                theirs.iter().any(|it| is_it(it) && it.size == store.size)
+            };
             // A later store stands for it, or one that is made of several.
             let is_heir = |store: &&Store| {
                 pairing.places[store.step].is_some_and(|[_, it]| {
                     let is_larger = store.size.is_none() || store.size > wanted.size;
-                    it == home || reach.is_done[it] || is_larger && block(it) == block(home)
+                    it == home
+                        || reach.is_done[it]
+                        || is_larger && block(it) == block(home) && !is_original(store)
                 })
             };
             made.extend(ours.iter().filter(meets).filter(is_heir));
@@ -190,9 +196,9 @@ impl<'a> Pairing<'_, 'a> {
     }
 
     fn shares_root(&self, wanted: &Store, made: &Store) -> bool {
-        match self.reference.is_local(wanted.root) {
-            true => self.locals.get(&wanted.root) == Some(&made.root),
-            false => self.values.can_be(wanted.root, made.root),
+        match self.locals.get(&wanted.root) {
+            Some(&home) => home == made.root,
+            None => self.values.can_be(wanted.root, made.root),
         }
     }
 
@@ -289,7 +295,14 @@ impl<'a> Pairing<'_, 'a> {
         })
     }
 
-    /// There is nothing if its target is gone too, or is no variable.
+    /// The actual locals that a pointer of the reference may lead to.
+    fn locals_like(&self, pointer: NodeId) -> impl Iterator<Item = NodeId> {
+        let is_local = |&it: &NodeId| matches!(self.actual.nodes[it].form, Form::Local(_));
+        let locals = (0..self.actual.nodes.len()).filter(is_local);
+        locals.filter(move |&it| self.values.can_be(pointer, it))
+    }
+
+    /// There is nothing if its target is gone too. If that cannot be told, it is all of memory.
     fn dropped(&self, wanted: &Store) -> Vec<Misplaced<'a>> {
         let reach = Reach::new(self.reference, wanted.step, 0, self.flushes(wanted)[1]);
         let is_done = |it: [usize; 2]| reach.is_done[it[0]];
@@ -308,13 +321,14 @@ impl<'a> Pairing<'_, 'a> {
             Some(name) => return vec![misplaced(root, Some(name))],
             None if self.reference.is_local(wanted.root) => {
                 roots.extend(self.locals.get(&wanted.root));
+                if roots.is_empty() {
+                    roots.extend(self.locals_like(wanted.root));
+                }
             }
-            // Locals of one size look alike through a pointer.
             None if root.is_some_and(|it| self.actual.is_local(it)) => {
-                roots.extend(
-                    (self.locals.values()).filter(|&&it| self.values.can_be(wanted.root, it)),
-                );
+                roots.extend(self.locals_like(wanted.root));
             }
+            None if root.is_none() => return vec![misplaced(None, None)],
             None => roots.extend(root),
         }
         Vec::from_iter(roots.into_iter().map(|it| misplaced(Some(it), None)))

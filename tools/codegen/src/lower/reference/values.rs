@@ -1,17 +1,16 @@
 //! Finds which values of the actual function each value of the reference can be.
 //!
-//! Arguments, loads and calls are paired by their places, and the rest is computed from them. The
-//! branches of the two functions need not be alike, so a merge can be any of the values that it
-//! merges, or an actual value that is one of them in each trial. An actual phi of a loop is taken
-//! for the reference's if it starts alike, and must then be seen to go round alike.
+//! Arguments, loads and calls are paired by their places, and the rest is computed from them. In
+//! each trial, a merge is the value of the way that its tests choose. An actual phi of a loop is
+//! taken for the reference's if it starts alike, and must then be seen to go round alike.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::arithmetic::noise;
-use super::forks::{self, LostFork};
+use super::forks::Approach;
 use super::outline::{Action, Form, LoopSet, NodeId, Outline, Part, Stage, loop_bit};
 use super::places::Key;
-use super::samples::{SampleId, Samples, TRIALS};
+use super::samples::{ALL, SampleId, Samples, TRIALS, Trials};
 use crate::lower::builder::low_bits;
 use crate::sort::Sort;
 
@@ -30,6 +29,18 @@ const MOST_STARTS: usize = 8;
 struct Candidate {
     sample: SampleId,
     when: When,
+    /// Those that take the ways which lead to it.
+    trials: Trials,
+}
+
+impl Candidate {
+    fn new(sample: SampleId, when: When) -> Self {
+        Self {
+            sample,
+            when,
+            trials: ALL,
+        }
+    }
 }
 
 /// When a candidate holds, if not always.
@@ -82,23 +93,28 @@ pub struct Values {
     samples: Samples,
     /// For each node of the reference.
     candidates: Vec<Vec<Candidate>>,
-    /// Those whose test can come out either way.
-    lost_forks: FxHashMap<NodeId, LostFork>,
     answers: FxHashMap<(Part, Part, Stage), bool>,
 }
 
 struct Search<'s, 'a> {
     actual: &'s Outline<'a>,
     reference: &'s Outline<'a>,
+    homes: &'s FxHashMap<NodeId, NodeId>,
     samples: Samples,
     candidates: Vec<Vec<Candidate>>,
     /// The actual calls and loads at each place, and the loads from each address.
     at_place: FxHashMap<Key, Vec<NodeId>>,
     from_address: FxHashMap<SampleId, Vec<NodeId>>,
+    /// The actual locals that are used at each place, apart from those of `homes`.
+    locals_at: FxHashMap<Key, Vec<NodeId>>,
     /// The actual values of the reference's arguments, where the first records tell.
     arguments: FxHashMap<NodeId, Option<NodeId>>,
     /// For each load of the reference, the values that are stored to its address, with their steps.
     stored: FxHashMap<NodeId, Vec<(usize, NodeId)>>,
+    /// For each block of the reference where branches meet.
+    approaches: FxHashMap<usize, Approach>,
+    /// The ways into those blocks, as far as this pass has needed them.
+    ways: FxHashMap<usize, Vec<(usize, When, Trials)>>,
     loop_phis: Vec<NodeId>,
     /// Nodes of the reference with the actual phis that they are taken for, or were in error.
     pairs: FxHashSet<(NodeId, NodeId)>,
@@ -106,10 +122,10 @@ struct Search<'s, 'a> {
 }
 
 impl Values {
-    pub fn new(actual: &Outline, reference: &Outline) -> Self {
-        let mut search = Search::new(actual, reference);
-        let mut lost_forks = forks::lost(actual, reference);
-        let wanted = search.wanted(lost_forks.values().map(|it| it.test));
+    /// `homes` has the actual locals of those that hold variables.
+    pub fn new(actual: &Outline, reference: &Outline, homes: &FxHashMap<NodeId, NodeId>) -> Self {
+        let mut search = Search::new(actual, reference, homes);
+        let wanted = search.wanted();
         for start in 0..=MOST_STARTS {
             if start == MOST_STARTS {
                 search.loop_phis.clear();
@@ -122,13 +138,7 @@ impl Values {
             }
             search.mistakes.extend(mistakes);
         }
-        let is_constant = |it: &Candidate| {
-            let sample = &search.samples[it.sample];
-            sample.iter().all(|&it| it == sample[0])
-        };
-        lost_forks.retain(|_, it| !search.candidates[it.test].iter().any(is_constant));
         Self {
-            lost_forks,
             samples: search.samples,
             candidates: search.candidates,
             answers: FxHashMap::default(),
@@ -175,15 +185,6 @@ impl Values {
         let is_equal = |it, trial: usize| {
             cut(other, self.samples[it][trial]) == cut(part, self.samples[sample][trial])
         };
-        // With no branch to tell the ways apart, the value of only some of them cannot be right.
-        let ways = self
-            .lost_forks
-            .get(&other.node)
-            .map_or(&[][..], |it| &it.ways);
-        let is_way = |&way: &NodeId| as_merge(self.candidates[way].iter(), is_equal).is_some();
-        if ways.iter().any(is_way) && !ways.iter().all(is_way) {
-            return false;
-        }
         let when = as_merge(candidates, is_equal);
         // In an unrolled loop, nothing ties a later round's value to those of the other variables.
         when.is_some_and(|it| it.before & !stage.testing == 0 && it.later & stage.unrolled == 0)
@@ -203,16 +204,24 @@ impl Values {
 }
 
 impl<'s, 'a> Search<'s, 'a> {
-    fn new(actual: &'s Outline<'a>, reference: &'s Outline<'a>) -> Self {
+    fn new(
+        actual: &'s Outline<'a>,
+        reference: &'s Outline<'a>,
+        homes: &'s FxHashMap<NodeId, NodeId>,
+    ) -> Self {
         let mut this = Self {
             actual,
             reference,
+            homes,
             samples: Samples::new(actual),
             candidates: Vec::new(),
             at_place: FxHashMap::default(),
             from_address: FxHashMap::default(),
+            locals_at: FxHashMap::default(),
             arguments: arguments(actual, reference),
             stored: stored(reference),
+            approaches: approaches(reference),
+            ways: FxHashMap::default(),
             loop_phis: Vec::from_iter((0..actual.nodes.len()).filter(|&it| actual.is_loop_phi(it))),
             pairs: FxHashSet::default(),
             mistakes: FxHashSet::default(),
@@ -222,6 +231,11 @@ impl<'s, 'a> Search<'s, 'a> {
                 && let Some(key) = actual.steps[node.step].key()
             {
                 this.at_place.entry(key).or_default().push(id);
+            }
+            if matches!(node.form, Form::Local(_)) && !homes.values().any(|&it| it == id) {
+                for key in node.users.iter().filter_map(|&it| actual.steps[it].key()) {
+                    this.locals_at.entry(key).or_default().push(id);
+                }
             }
             if let Form::Load(address) = node.form
                 && let Some(address) = this.samples.of_node[address]
@@ -235,7 +249,15 @@ impl<'s, 'a> Search<'s, 'a> {
     fn inputs(&self, id: NodeId) -> Vec<NodeId> {
         match &self.reference.nodes[id].form {
             Form::Made(_, operands) => operands.clone(),
-            Form::Phi(ways) => ways.iter().map(|it| it.1).collect(),
+            Form::Phi(ways) => {
+                let block = self.reference.steps[self.reference.nodes[id].step].block;
+                let tests = self
+                    .approaches
+                    .get(&block)
+                    .map(|it| it.tests(self.reference));
+                let values = ways.iter().map(|it| it.1);
+                values.chain(tests.into_iter().flatten()).collect()
+            }
             &Form::Load(address) => {
                 let stored = self.stored.get(&id).into_iter().flatten();
                 stored.map(|it| it.1).chain([address]).collect()
@@ -244,8 +266,8 @@ impl<'s, 'a> Search<'s, 'a> {
         }
     }
 
-    /// The nodes that variables, stores' addresses and `tests` depend on, in order, with their inputs.
-    fn wanted(&self, tests: impl Iterator<Item = NodeId>) -> Vec<(NodeId, Vec<NodeId>)> {
+    /// The nodes that variables and stores' addresses depend on, in order, with their inputs.
+    fn wanted(&self) -> Vec<(NodeId, Vec<NodeId>)> {
         let records = self.reference.records.values().flatten();
         let addresses = self
             .reference
@@ -255,7 +277,7 @@ impl<'s, 'a> Search<'s, 'a> {
                 Action::Store { address, .. } => Some(address),
                 _ => None,
             });
-        let mut work = Vec::from_iter(records.map(|it| it.1.node).chain(addresses).chain(tests));
+        let mut work = Vec::from_iter(records.map(|it| it.1.node).chain(addresses));
         let mut inputs = vec![None; self.reference.nodes.len()];
         while let Some(id) = work.pop() {
             if inputs[id].is_none() {
@@ -270,6 +292,7 @@ impl<'s, 'a> Search<'s, 'a> {
         self.candidates = vec![Vec::new(); self.reference.nodes.len()];
         let mut changed_in = vec![None; self.reference.nodes.len()];
         for pass in 0..MOST_PASSES {
+            self.ways.clear();
             for (id, inputs) in wanted {
                 let is_new = |it: &NodeId| {
                     changed_in[*it].is_some_and(|then| then + usize::from(it >= id) >= pass)
@@ -291,9 +314,15 @@ impl<'s, 'a> Search<'s, 'a> {
     fn find(&mut self, id: NodeId) -> Vec<Candidate> {
         let mut found = Vec::<Candidate>::new();
         for new in self.given(id) {
-            match found.iter_mut().find(|it| it.sample == new.sample) {
-                Some(old) if new.when.rank() < old.when.rank() => *old = new,
-                Some(_) => {}
+            let covers = |a: &Candidate, b: &Candidate| {
+                a.sample == b.sample && a.when.rank() <= b.when.rank() && b.trials & !a.trials == 0
+            };
+            if new.trials == 0 || found.iter().any(|it| covers(it, &new)) {
+                continue;
+            }
+            let is_same = |it: &Candidate| (it.sample, it.when) == (new.sample, new.when);
+            match found.iter_mut().find(|it| is_same(it) || covers(&new, it)) {
+                Some(old) => (old.when, old.trials) = (new.when, old.trials | new.trials),
                 None => found.push(new),
             }
         }
@@ -314,10 +343,7 @@ impl<'s, 'a> Search<'s, 'a> {
     fn given(&mut self, id: NodeId) -> Vec<Candidate> {
         let (actual, reference) = (self.actual, self.reference);
         let node = &reference.nodes[id];
-        let plain = |sample| Candidate {
-            sample,
-            when: When::default(),
-        };
+        let plain = |sample| Candidate::new(sample, When::default());
         let of_nodes = |samples: &Samples, nodes: &[NodeId]| {
             let alike = nodes
                 .iter()
@@ -339,7 +365,21 @@ impl<'s, 'a> Search<'s, 'a> {
                     of_nodes(&self.samples, &Vec::from_iter(all.filter(is_free)))
                 }
             },
+            Form::Local(_) => {
+                let keys = node
+                    .users
+                    .iter()
+                    .filter_map(|&it| reference.steps[it].key());
+                let near = keys.filter_map(|it| self.locals_at.get(&it)).flatten();
+                let home = self.homes.get(&id);
+                let all = home.into_iter().chain(near.filter(|_| home.is_none()));
+                let alike = all.filter(|&&it| actual.nodes[it].form == node.form);
+                of_nodes(&self.samples, &Vec::from_iter(alike.copied()))
+            }
             Form::Call => at_place,
+            Form::Phi(ways) if self.approaches.contains_key(&step.block) => {
+                self.merged(step.block, ways)
+            }
             Form::Phi(ways) => {
                 let round = if reference.is_loop_phi(id) { round } else { 0 };
                 let passed = |&(from, value): &(usize, NodeId)| {
@@ -356,8 +396,8 @@ impl<'s, 'a> Search<'s, 'a> {
                         let loads = self.from_address.get(&address.sample);
                         let loads = of_nodes(&self.samples, loads.map_or(&[], |it| it));
                         found.extend(loads.iter().map(|it| Candidate {
-                            when: address.when,
-                            ..*it
+                            sample: it.sample,
+                            ..*address
                         }));
                     }
                 }
@@ -374,6 +414,42 @@ impl<'s, 'a> Search<'s, 'a> {
         }
     }
 
+    /// Each way into a block, with when and in which trials it is taken.
+    fn ways_into(&self, block: usize) -> Vec<(usize, When, Trials)> {
+        let (approach, mut times) = (&self.approaches[&block], vec![When::default()]);
+        let tests = approach.tests(self.reference);
+        for it in tests.iter().flat_map(|&it| &self.candidates[it]) {
+            times.extend((!times.contains(&it.when)).then_some(it.when));
+        }
+        let ways_at = |when: When| {
+            let outcomes = |test: NodeId| {
+                let all = self.candidates[test].iter();
+                let all = all.filter(|it| it.when.and(when) == when);
+                Vec::from_iter(all.map(|it| (&self.samples[it.sample], it.trials)))
+            };
+            let ways = approach.ways(self.reference, outcomes).into_iter();
+            ways.map(move |(from, trials)| (from, when, trials))
+        };
+        times.into_iter().flat_map(ways_at).collect()
+    }
+
+    fn merged(&mut self, block: usize, incoming: &[(usize, NodeId)]) -> Vec<Candidate> {
+        if !self.ways.contains_key(&block) {
+            self.ways.insert(block, self.ways_into(block));
+        }
+        let mut lists = Vec::new();
+        for &(from, when, trials) in &self.ways[&block] {
+            // A way that brings nothing may bring anything.
+            let is_empty = incoming.iter().all(|it| it.0 != from);
+            for &(_, value) in incoming.iter().filter(|it| is_empty || it.0 == from) {
+                let mut list = self.passed(value, when, false);
+                list.iter_mut().for_each(|it| it.trials &= trials);
+                lists.push(list);
+            }
+        }
+        interleaved(lists)
+    }
+
     /// What comes round a loop must be an actual value, or there would be no end of them.
     fn passed(&self, from: NodeId, when: When, only_actual: bool) -> Vec<Candidate> {
         let all = self.candidates[from].iter();
@@ -385,27 +461,27 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     fn computed(&mut self, operator: &str, operands: &[NodeId], bits: u32) -> Vec<Candidate> {
-        // The sum of their positions, when they hold, and their samples.
-        let mut choices = vec![(0, When::default(), Vec::new())];
+        // The sum of their positions, when and in which trials they hold, and their samples.
+        let mut choices = vec![(0, When::default(), ALL, Vec::new())];
         for &operand in operands {
-            let longer = |(rank, when, samples): &(usize, When, Vec<SampleId>)| {
+            let longer = |(rank, when, trials, samples): &(usize, When, Trials, Vec<SampleId>)| {
                 let all = self.candidates[operand].iter().zip(*rank..);
+                let all = all.filter(|it| it.0.trials & trials != 0);
                 Vec::from_iter(all.map(|(it, rank)| {
-                    (
-                        rank,
-                        when.and(it.when),
-                        [samples, &[it.sample][..]].concat(),
-                    )
+                    let samples = [samples, &[it.sample][..]].concat();
+                    (rank, when.and(it.when), trials & it.trials, samples)
                 }))
             };
             choices = choices.iter().flat_map(longer).collect();
             choices.order_by_key(|it| it.0);
             choices.truncate(MOST_CHOICES);
         }
-        Vec::from_iter(choices.into_iter().map(|(_, when, operands)| Candidate {
+        let made = |(_, when, trials, operands): (_, _, _, Vec<_>)| Candidate {
             sample: self.samples.made(operator, &operands, bits),
             when,
-        }))
+            trials,
+        };
+        choices.into_iter().map(made).collect()
     }
 
     fn merge_of(&self, sample: SampleId, candidates: &[Candidate]) -> Option<When> {
@@ -422,10 +498,14 @@ impl<'s, 'a> Search<'s, 'a> {
         let mut alike = Vec::from_iter(alike.copied());
         alike.order_by(|a, b| b.cmp(a));
         alike.dedup();
-        alike.retain(|&sample| found.iter().all(|it| it.sample != sample));
+        alike.retain(|&sample| {
+            found
+                .iter()
+                .all(|it| (it.sample, it.trials) != (sample, ALL))
+        });
         let merges = Vec::from_iter(alike.into_iter().filter_map(|sample| {
             let when = self.merge_of(sample, found)?;
-            Some(Candidate { sample, when })
+            Some(Candidate::new(sample, when))
         }));
         found.splice(0..0, merges);
     }
@@ -437,7 +517,12 @@ impl<'s, 'a> Search<'s, 'a> {
             return None;
         };
         let ways = ways.iter().filter(|it| (it.0 >= block) == are_later);
-        let ways = ways.map(|it| self.merge_of(self.samples.of_node[it.1]?, found));
+        // Where several ways come in together, none of them is for all trials.
+        let mut found = found.to_vec();
+        if ways.clone().count() > 1 {
+            found.iter_mut().for_each(|it| it.trials = ALL);
+        }
+        let ways = ways.map(|it| self.merge_of(self.samples.of_node[it.1]?, &found));
         ways.reduce(|a, b| Some(a?.merged(b?)))?
     }
 
@@ -461,7 +546,7 @@ impl<'s, 'a> Search<'s, 'a> {
             for loops in [&mut when.between, &mut when.before, &mut when.later] {
                 *loops &= !round;
             }
-            Some((phi, Candidate { sample, when }))
+            Some((phi, Candidate::new(sample, when)))
         });
         let Some((phi, candidate)) = new else {
             return false;
@@ -486,12 +571,27 @@ fn as_merge<'c>(
     candidates: impl Iterator<Item = &'c Candidate> + Clone,
     is_equal: impl Fn(SampleId, usize) -> bool,
 ) -> Option<When> {
-    let best = |trial| {
-        let equal = candidates.clone().filter(|it| is_equal(it.sample, trial));
+    let best = |trial: usize| {
+        let holding = candidates.clone().filter(|it| it.trials >> trial & 1 != 0);
+        let equal = holding.filter(|it| is_equal(it.sample, trial));
         equal.map(|it| it.when).min_by_key(|it| it.rank())
     };
     let first = best(0)?;
     (1..TRIALS).try_fold(first, |when, trial| Some(when.merged(best(trial)?)))
+}
+
+/// For the blocks that have phis, and are no loop's first.
+fn approaches(outline: &Outline) -> FxHashMap<usize, Approach> {
+    let mut all = FxHashMap::default();
+    for node in &outline.nodes {
+        let block = outline.steps[node.step].block;
+        let mut sources = outline.cfg.predecessors[block].iter();
+        if matches!(node.form, Form::Phi(_)) && sources.all(|&it| it < block) {
+            all.entry(block)
+                .or_insert_with(|| Approach::new(outline, block));
+        }
+    }
+    all
 }
 
 /// The first of each list, then the second of each, and so on.

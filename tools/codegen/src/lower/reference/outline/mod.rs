@@ -4,11 +4,12 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::places::{Key, Level, Names, Reader};
 use crate::flow::{Cfg, Loops};
 use crate::llvm::{Kind, Signature, Source};
+use crate::lower::builder::low_bits;
 use crate::lower::shape::Shape;
 use crate::sort::Sort;
 
@@ -37,6 +38,8 @@ pub struct Outline<'a> {
     pub steps: Vec<Step>,
     /// Ranges of `steps`, each after those that dominate it.
     pub blocks: Vec<Range<usize>>,
+    /// The branch that ends each block, if one does.
+    pub forks: Vec<Option<Fork>>,
     pub cfg: Cfg,
     pub loops: Loops,
     /// The number of each variable, by its node and the call that it was inlined at.
@@ -47,12 +50,52 @@ pub struct Outline<'a> {
     starts: FxHashMap<usize, Vec<Rc<[Part]>>>,
 }
 
+/// A branch or a switch.
+pub struct Fork {
+    pub test: NodeId,
+    /// Numbers in order, each with its block.
+    cases: Vec<(u128, usize)>,
+    otherwise: usize,
+}
+
+impl Fork {
+    fn of<'a>(
+        exit: &Kind<'a>,
+        nodes: &mut Nodes<'a>,
+        block_of: impl Fn(&'a str) -> Option<usize>,
+    ) -> Option<Self> {
+        let (test, cases, otherwise) = match exit {
+            Kind::Branch(test, yes, no) => (test, &[(0, *no)][..], yes),
+            Kind::Switch(test, otherwise, cases) => (test, &cases[..], otherwise),
+            _ => return None,
+        };
+        let test = nodes.operand(test);
+        let mask = low_bits(nodes.all[test].bits);
+        let cases = cases.iter().map(|it| Some((it.0 & mask, block_of(it.1)?)));
+        let mut cases = cases.collect::<Option<Vec<_>>>()?;
+        cases.order();
+        Some(Self {
+            test,
+            cases,
+            otherwise: block_of(otherwise)?,
+        })
+    }
+
+    /// The block that it goes to for a number.
+    pub fn target(&self, number: u128) -> usize {
+        let case = self.cases.binary_search_by_key(&number, |it| it.0);
+        case.map_or(self.otherwise, |it| self.cases[it].1)
+    }
+}
+
 /// An instruction.
 pub struct Step {
     pub block: usize,
     /// Outermost first.
     pub levels: Rc<[Level]>,
     pub action: Action,
+    /// The pointers through which it may change memory, or let something else do so.
+    pub written: Vec<NodeId>,
     pub follows_records: bool,
     /// It is a call that may read any memory whose address has got out.
     pub reads_all: bool,
@@ -80,6 +123,11 @@ impl Step {
         level.map(|it| it.exact)
     }
 
+    /// Its line in the innermost function that is not of the standard library.
+    pub fn own_line(&self) -> Option<u32> {
+        Some(self.levels.get(self.own_depth())?.number).filter(|&it| it > 0)
+    }
+
     /// The depth of the innermost function that is not of the standard library.
     pub fn own_depth(&self) -> usize {
         let own = self.levels.iter().rposition(|it| !it.is_standard);
@@ -100,20 +148,24 @@ impl<'a> Outline<'a> {
     ) -> Self {
         let (mut reader, mut nodes) = (Reader::new(names, source), Nodes::new(signature));
         let block_of = |label| shape.labels.get(label).map(|it| it.map(|it| it.index()));
-        let (mut steps, mut successors) = (Vec::new(), Vec::new());
+        let (mut steps, mut successors, mut forks) = (Vec::new(), Vec::new(), Vec::new());
         for (block, range) in shape.blocks.iter().enumerate() {
             for step in &shape.steps[range.clone()] {
                 // A phi may have the place of a value that it merges.
                 let is_phi = matches!(step.instruction.kind, Kind::Phi(..));
+                let action = nodes.define(source, step.instruction, step.number);
                 steps.push(Step {
                     block,
                     levels: reader.levels(step.instruction.attachment("dbg").filter(|_| !is_phi)),
-                    action: nodes.define(source, step.instruction, step.number),
+                    action,
+                    written: nodes.written(source, &step.instruction.kind, action),
                     follows_records: false,
                     reads_all: matches!(&step.instruction.kind, Kind::Call(it) if !source.is_blind(it)),
                 });
             }
-            let labels = shape.steps[range.end - 1].instruction.kind.successors();
+            let exit = &shape.steps[range.end - 1].instruction.kind;
+            forks.push(Fork::of(exit, &mut nodes, |it| block_of(it)?));
+            let labels = exit.successors();
             let mut targets = Vec::from_iter(labels.into_iter().filter_map(|it| block_of(it)?));
             targets.order();
             targets.dedup();
@@ -144,6 +196,7 @@ impl<'a> Outline<'a> {
             nodes: nodes.all,
             steps,
             blocks: shape.blocks.clone(),
+            forks,
             loops: Loops::new(&cfg),
             cfg,
             variables,
@@ -207,6 +260,22 @@ impl<'a> Outline<'a> {
             address = operands[0];
         }
         (address, offset)
+    }
+
+    /// All that some addresses may lie within.
+    pub fn origins(&self, addresses: &[NodeId]) -> Vec<NodeId> {
+        let (mut work, mut seen, mut found) =
+            (addresses.to_vec(), FxHashSet::default(), Vec::new());
+        while let Some(id) = work.pop() {
+            match &self.nodes[id].form {
+                _ if !seen.insert(id) => {}
+                Form::Made("offset", operands) => work.push(operands[0]),
+                Form::Made("select", operands) => work.extend(&operands[1..]),
+                Form::Phi(ways) => work.extend(ways.iter().map(|it| it.1)),
+                _ => found.push(id),
+            }
+        }
+        found
     }
 
     /// Whether an address is in one of the function's own locals.

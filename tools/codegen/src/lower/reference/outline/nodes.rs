@@ -256,6 +256,25 @@ impl<'a> Nodes<'a> {
         }
     }
 
+    /// See [`Step::written`](super::Step::written).
+    pub fn written(&mut self, source: &Source, kind: &Kind<'a>, action: Action) -> Vec<NodeId> {
+        match (kind, action) {
+            (Kind::Store(_, _, value, address), _) if value.ty == Type::Pointer => {
+                vec![self.operand(address), self.operand(value)]
+            }
+            (_, Action::Store { address, .. }) => vec![address],
+            (Kind::Call(call), Action::Call) => {
+                let pointees = call.callee().map_or(Vec::new(), |it| source.pointees(it));
+                let is_written = |&(at, it): &(usize, &Typed)| {
+                    it.ty == Type::Pointer && pointees.get(at).is_none_or(|it| !it.is_unwritten)
+                };
+                let pointers = call.arguments.iter().enumerate().filter(is_written);
+                pointers.map(|it| self.operand(it.1)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     pub fn note_uses(&mut self, user: &Instruction<'a>, step: usize) {
         user.kind.for_each_operand(|it| {
             if let Value::Local(name) = it.value
