@@ -10,6 +10,7 @@ use rustrad_z80::Address;
 
 use crate::bits::Bits;
 use crate::breakpoint::Kind;
+use crate::hardware::Clock;
 use crate::history::{History, Segment};
 use crate::lookout::{Hit, Lookout, Samples, arrival};
 use crate::motion::{Level, LineStep, Position};
@@ -92,19 +93,22 @@ fn may_stop_in(program: &Program, breakpoint: &Breakpoint, segment: &Segment) ->
     let (Some(condition), Some(journal)) = (&breakpoint.condition, &segment.journal) else {
         return true;
     };
-    let may_hold = |machine: &dyn Machine, depth| {
-        Scene::recalled(program, checkpoint, machine, depth, |it| {
+    let may_hold = |machine: &dyn Machine, clock, depth| {
+        Scene::recalled(program, checkpoint, (machine, clock), depth, |it| {
             condition.holds(it, 0)
         }) != Ok(false)
     };
     let is_noted =
         |site: &(Address, usize)| program.statements.at(site.0).iter().any(|it| it.is_own);
     match &breakpoint.target.kind {
-        Kind::Code(sites) if !condition.names_the_machine() && sites.iter().all(is_noted) => {
+        Kind::Code(sites) if sites.iter().all(is_noted) => {
             journal.at_any_pass(checkpoint, sites, may_hold)
         }
         Kind::Memory(bytes) if condition.names_only_the_watched() => {
-            journal.of_any_value(checkpoint, &bytes.offsets, |it| may_hold(it, INNERMOST))
+            let clock = Clock::of(checkpoint);
+            journal.of_any_value(checkpoint, &bytes.offsets, |it| {
+                may_hold(it, clock, INNERMOST)
+            })
         }
         _ => true,
     }

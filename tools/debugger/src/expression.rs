@@ -176,11 +176,6 @@ impl Expression {
         self.root.bind(name, value);
     }
 
-    /// Whether it names a register or the time.
-    pub fn names_the_machine(&self) -> bool {
-        self.root.has(&|it| matches!(it, Node::Machine(_)))
-    }
-
     /// Whether it has only numbers, and what has been bound.
     pub fn names_only_the_watched(&self) -> bool {
         !(self.root).has(&|it| matches!(it, Node::Machine(_) | Node::Place(_) | Node::Text(_)))
@@ -243,7 +238,9 @@ impl Node {
             Self::Number(number) => Ok(*number),
             Self::Truth(truth) => Ok((*truth).into()),
             Self::Text(text) => refuse(format!("{text} is no number")),
-            Self::Machine(name) => hardware::number(scene.cpc, name).map(i128::from),
+            Self::Machine(name) => {
+                hardware::number(scene.machine, scene.clock, name).map(i128::from)
+            }
             Self::Place(text) | Self::Watched(text, _) => {
                 let value = match self {
                     Self::Watched(_, value) => Some(value.clone()),

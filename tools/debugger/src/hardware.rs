@@ -1,10 +1,11 @@
 //! The machine: its registers and chips, its memory, and the code in it.
 
 use rustrad_harness::{Cpc, Picture};
+use rustrad_inspect::Machine;
 use rustrad_z80::isa::Instruction;
 use rustrad_z80::{Address, Space};
 
-use crate::{Debugger, Error, Item, Result, expression, refuse};
+use crate::{Debugger, Error, Item, Result, Seen, expression, refuse};
 
 const CRTC_REGISTERS: [&str; 14] = [
     "line length",
@@ -23,17 +24,37 @@ const CRTC_REGISTERS: [&str; 14] = [
     "start, low",
 ];
 
-fn pairs(cpc: &Cpc) -> [(&'static str, u16); 12] {
-    let it = cpc.registers();
+/// The time and the beam's place.
+#[derive(Clone, Copy)]
+pub struct Clock {
+    pub frame: u64,
+    pub nops: u64,
+    pub line: u16,
+    pub column: u8,
+}
+
+impl Clock {
+    pub fn of(cpc: &Cpc) -> Self {
+        Self {
+            frame: cpc.frames(),
+            nops: cpc.nops(),
+            line: cpc.beam_line(),
+            column: cpc.beam_column(),
+        }
+    }
+}
+
+fn pairs(machine: &dyn Machine) -> [(&'static str, u16); 12] {
+    let it = machine.registers();
     [
-        ("af", u16::from_be_bytes([it.a, it.f])),
+        ("af", it.af),
         ("bc", it.bc),
         ("de", it.de),
         ("hl", it.hl),
         ("ix", it.ix),
         ("iy", it.iy),
-        ("sp", cpc.sp()),
-        ("pc", cpc.pc()),
+        ("sp", it.sp),
+        ("pc", it.pc),
         ("af'", it.af_alt),
         ("bc'", it.bc_alt),
         ("de'", it.de_alt),
@@ -42,8 +63,8 @@ fn pairs(cpc: &Cpc) -> [(&'static str, u16); 12] {
 }
 
 /// The value of `$name`.
-pub fn number(cpc: &Cpc, name: &str) -> Result<u64> {
-    let pairs = pairs(cpc);
+pub fn number(machine: &dyn Machine, clock: Clock, name: &str) -> Result<u64> {
+    let pairs = pairs(machine);
     let halves = pairs[..4]
         .iter()
         .flat_map(|(name, value)| [(&name[..1], value >> 8), (&name[1..], value & 0xFF)]);
@@ -51,11 +72,11 @@ pub fn number(cpc: &Cpc, name: &str) -> Result<u64> {
         return Ok(value.into());
     }
     Ok(match name {
-        "frame" => cpc.frames(),
-        "nops" => cpc.nops(),
-        "line" => cpc.beam_line().into(),
-        "column" => cpc.beam_column().into(),
-        "map" => cpc.ram_map().into(),
+        "frame" => clock.frame,
+        "nops" => clock.nops,
+        "line" => clock.line.into(),
+        "column" => clock.column.into(),
+        "map" => machine.map().into(),
         _ => {
             return refuse(format!(
                 "there is no `${name}`: choose a register, $frame, $nops, $line, $column or $map"
@@ -70,7 +91,7 @@ pub fn registers(cpc: &Cpc) -> Vec<Item> {
         address: Some(cpc.resolve(value)),
         ..Item::plain(name.to_uppercase(), format!("&{value:04X}"))
     };
-    let mut items = Vec::from(pairs(cpc).map(pair));
+    let mut items = Vec::from(pairs(&Seen(cpc)).map(pair));
     let flags = [(7, "s"), (6, "z"), (4, "h"), (2, "pv"), (1, "n"), (0, "c")].into_iter();
     let flags = Vec::from_iter(
         flags

@@ -1,4 +1,4 @@
-//! The registers at each of the game's statements in a segment, and the changes to memory between.
+//! The registers and the time at each of the game's statements in a segment, and the changes to memory between.
 //!
 //! That is enough to try a condition, and far faster to read than the segment is to run again.
 
@@ -10,10 +10,11 @@ use rustrad_z80::Address;
 
 use crate::Seen;
 use crate::bits::Bits;
+use crate::hardware::Clock;
 use crate::lookout::arrival;
 
 /// A segment that would need more has no journal, and is replayed.
-const MOST_BYTES: usize = 2 << 20;
+const MOST_BYTES: usize = 5 << 19;
 
 #[derive(Default)]
 pub struct Journal {
@@ -26,8 +27,25 @@ struct Entry {
     address: Address,
     map: u8,
     registers: Registers,
+    /// Of these two, only the low bits: a segment is short.
+    frame: u8,
+    nops: u32,
+    line: u16,
+    column: u8,
     /// How many of the changes came before it.
     changes: u32,
+}
+
+impl Entry {
+    /// `start` is the time of its segment's checkpoint.
+    fn clock(&self, start: Clock) -> Clock {
+        Clock {
+            frame: start.frame + u64::from(self.frame.wrapping_sub(start.frame as u8)),
+            nops: start.nops + u64::from(self.nops.wrapping_sub(start.nops as u32)),
+            line: self.line,
+            column: self.column,
+        }
+    }
 }
 
 /// What is known of the machine at one moment.
@@ -51,6 +69,10 @@ impl Journal {
                 address: cpc.resolve(cpc.pc()),
                 map: cpc.ram_map(),
                 registers: Seen(cpc).registers(),
+                frame: cpc.frames() as u8,
+                nops: cpc.nops() as u32,
+                line: cpc.beam_line(),
+                column: cpc.beam_column(),
                 changes: self.changes.len() as u32,
             });
         }
@@ -72,7 +94,7 @@ impl Journal {
         &self,
         checkpoint: &Cpc,
         sites: &[(Address, usize)],
-        holds: impl Fn(&dyn Machine, usize) -> bool,
+        holds: impl Fn(&dyn Machine, Clock, usize) -> bool,
     ) -> bool {
         let addresses = Bits::of_addresses(sites.iter().map(|it| it.0.cpu));
         let (mut ram, mut done) = (checkpoint.ram().to_vec(), 0);
@@ -88,7 +110,8 @@ impl Journal {
                 ram: &ram,
                 checkpoint,
             };
-            (sites.iter()).any(|it| it.0 == entry.address && holds(&moment, it.1))
+            let clock = entry.clock(Clock::of(checkpoint));
+            (sites.iter()).any(|it| it.0 == entry.address && holds(&moment, clock, it.1))
         })
     }
 

@@ -9,6 +9,7 @@ use rustrad_z80::Address;
 use crate::breakpoint::{Kind, Meaning};
 use crate::expression::Expression;
 use crate::frames::{self, Frame};
+use crate::hardware::Clock;
 use crate::program::Program;
 use crate::{Result, Target, refuse};
 
@@ -19,6 +20,8 @@ const LARGEST_IN_REGISTERS: usize = 4;
 pub struct Scene<'a> {
     pub(crate) program: &'a Program,
     pub(crate) cpc: &'a Cpc,
+    pub(crate) machine: &'a dyn Machine,
+    pub(crate) clock: Clock,
     pub(crate) view: View<'a>,
     frames: Vec<Frame>,
 }
@@ -106,14 +109,14 @@ impl Scene<'_> {
         depth: usize,
         look: impl FnOnce(&Scene) -> T,
     ) -> T {
-        Self::recalled(program, cpc, &Seen(cpc), depth, look)
+        Self::recalled(program, cpc, (&Seen(cpc), Clock::of(cpc)), depth, look)
     }
 
     /// The variables are those of `machine`, which is all that is left of a moment near `cpc`'s.
     pub(crate) fn recalled<T>(
         program: &Program,
         cpc: &Cpc,
-        machine: &dyn Machine,
+        (machine, clock): (&dyn Machine, Clock),
         depth: usize,
         look: impl FnOnce(&Scene) -> T,
     ) -> T {
@@ -122,6 +125,8 @@ impl Scene<'_> {
         look(&Scene {
             program,
             cpc,
+            machine,
+            clock,
             view,
             frames,
         })

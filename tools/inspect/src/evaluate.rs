@@ -76,10 +76,7 @@ impl View<'_> {
         if name.is_empty() {
             return Err(Error(format!("cannot read `{text}`; {FORMS}")));
         }
-        let local = self
-            .variables(frame)
-            .into_iter()
-            .rfind(|it| it.name == name);
+        let local = self.variables_where(frame, |it| it.name == name).pop();
         let value = local.map(|it| it.value).or_else(|| self.find_static(name));
         value.ok_or_else(|| Error(format!("there is no variable or static `{name}` here")))
     }

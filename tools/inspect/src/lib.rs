@@ -34,6 +34,9 @@ pub use view::{Variable, View};
 /// What a linked program says of its source.
 pub struct DebugInfo {
     image: Image,
+    packed: machine::Packed,
+    /// Where the stack starts.
+    stack_top: Option<u16>,
     types: Vec<Type>,
     statics: Vec<read::Static>,
     locals: Vec<read::Local>,

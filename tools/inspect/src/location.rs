@@ -1,13 +1,13 @@
 //! Runs DWARF's expressions, each piece by itself, so that what is lost of one spoils no other.
 
 use gimli::{Encoding, EndianSlice, Format, LittleEndian, Operation};
-use rustrad_z80::Address;
-use rustrad_z80::debug::Operator;
+use rustrad_z80::debug::{Operator, TypeId};
+use rustrad_z80::{Address, Space};
 
 use crate::View;
 use crate::read::FIRST_ADDRESS;
 use crate::unwind::Activation;
-use crate::value::Cell;
+use crate::value::{Cell, Content};
 
 const ENCODING: Encoding = Encoding {
     format: Format::Dwarf32,
@@ -20,6 +20,15 @@ struct Number {
     bits: u32,
     /// It is an address from the linker, and so has its space.
     is_placed: bool,
+}
+
+/// Where some bytes of a value are.
+#[derive(Clone, Copy)]
+pub(crate) enum Piece {
+    Gone,
+    /// If it is a constant address, with the space of that.
+    Number(u32, Option<Space>),
+    At(Address),
 }
 
 fn plain(bits: u32) -> Number {
@@ -49,8 +58,36 @@ fn operator(operation: &Operation<EndianSlice<LittleEndian>>) -> Option<Operator
 }
 
 impl View<'_> {
-    /// Each byte that a location gives. A static's needs no activation.
-    pub(crate) fn cells(&self, location: &[u8], activation: Option<&Activation>) -> Vec<Cell> {
+    /// The bytes that a location gives for a type. A static's needs no activation.
+    pub(crate) fn content(
+        &self,
+        ty: TypeId,
+        location: &[u8],
+        activation: Option<&Activation>,
+    ) -> Content {
+        let pieces = self.pieces(location, activation);
+        if let [(Piece::At(start), size)] = pieces[..]
+            && size == self.info.types[ty.0].size
+            && size > 0
+        {
+            return Content::Memory(start);
+        }
+        let cells = pieces.into_iter().flat_map(|(piece, size)| {
+            (0..size).map(move |at| match piece {
+                Piece::At(start) => Cell::At(start.plus(at)),
+                Piece::Number(bits, space) if at < 4 => Cell::Byte((bits >> (8 * at)) as u8, space),
+                _ => Cell::Gone,
+            })
+        });
+        Content::Cells(cells.collect())
+    }
+
+    /// Each with its size.
+    pub(crate) fn pieces(
+        &self,
+        location: &[u8],
+        activation: Option<&Activation>,
+    ) -> Vec<(Piece, u16)> {
         let mut operations =
             gimli::Expression(EndianSlice::new(location, LittleEndian)).operations(ENCODING);
         let map = activation.map_or(0xC0, |it| it.state.map);
@@ -58,7 +95,7 @@ impl View<'_> {
             true => Address::from_elf(it.bits),
             false => self.follow(it.bits as u16, None, map),
         };
-        let (mut cells, mut stack, mut is_value) =
+        let (mut pieces, mut stack, mut is_value) =
             (Vec::new(), Vec::<Option<Number>>::new(), false);
         while let Ok(Some(operation)) = operations.next() {
             let result = match operation {
@@ -90,16 +127,18 @@ impl View<'_> {
                 Operation::Piece { size_in_bits, .. } => {
                     let (top, size) = (stack.pop().flatten(), (size_in_bits / 8) as u16);
                     let start = top.filter(|_| !is_value).and_then(address);
-                    cells.extend((0..size).map(|at| match (start, top) {
-                        (Some(start), _) => Cell::At(start.plus(at)),
-                        (None, Some(it)) if is_value && at < 4 => {
+                    let piece = match (start, top) {
+                        (Some(start), _) => Piece::At(start),
+                        (None, Some(it)) if is_value => {
                             let target =
                                 Address::from_elf(it.bits).filter(|_| it.is_placed && size == 2);
-                            Cell::Byte((it.bits >> (8 * at)) as u8, target.map(|it| it.space))
+                            Piece::Number(it.bits, target.map(|it| it.space))
                         }
-                        _ => Cell::Gone,
-                    }));
-                    (stack, is_value) = (Vec::new(), false);
+                        _ => Piece::Gone,
+                    };
+                    pieces.push((piece, size));
+                    stack.clear();
+                    is_value = false;
                     continue;
                 }
                 ref other => {
@@ -116,6 +155,6 @@ impl View<'_> {
             };
             stack.push(result);
         }
-        cells
+        pieces
     }
 }

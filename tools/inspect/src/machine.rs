@@ -62,10 +62,29 @@ impl State {
     }
 }
 
+/// For each 256 bytes of RAM, the positions of the packs' sections that lie there.
+pub(crate) struct Packed(Vec<Vec<usize>>);
+
+impl Packed {
+    pub fn new(image: &Image) -> Self {
+        let mut pages = Vec::new();
+        let sections = image.sections().iter().enumerate();
+        for (at, section) in sections.filter(|it| it.1.space.pack.is_some()) {
+            let ram = section.ram();
+            // No section is longer than the Z80's memory, whatever a damaged file says.
+            let end = ram.end.min(ram.start + (1 << 16)).div_ceil(256) as usize;
+            pages.resize(pages.len().max(end), Vec::new());
+            (ram.start as usize / 256..end).for_each(|it| pages[it].push(at));
+        }
+        Self(pages)
+    }
+}
+
 /// A machine's memory, with the program that says what is where.
 #[derive(Clone, Copy)]
 pub(crate) struct Memory<'a> {
     pub image: &'a Image,
+    pub packed: &'a Packed,
     pub machine: &'a dyn Machine,
 }
 
@@ -81,11 +100,8 @@ impl Memory<'_> {
     /// What one of the Z80's addresses means under a map, with the pack that is there.
     pub fn resolve(self, map: u8, cpu: u16) -> Address {
         let address = in_view(map, cpu);
-        let mut packed = self
-            .image
-            .sections()
-            .iter()
-            .filter(|it| it.space.pack.is_some());
+        let page = self.packed.0.get(address.ram_offset() as usize / 256);
+        let mut packed = (page.into_iter().flatten()).map(|&it| &self.image.sections()[it]);
         let holder = packed.find(|it| {
             it.space.map == address.space.map
                 && it.ram().contains(&address.ram_offset())

@@ -54,7 +54,6 @@ impl DebugInfo {
 }
 
 pub(crate) fn activations(info: &DebugInfo, memory: Memory) -> Vec<Activation> {
-    let bottom = info.image.symbol("__main_stack_top").map(|it| it.address);
     let (mut state, mut is_waiting, mut is_interrupted) = (State::of(memory.machine), false, false);
     let (mut all, mut stores) = (Vec::new(), Stores::new());
     for _ in 0..DEEPEST {
@@ -75,7 +74,8 @@ pub(crate) fn activations(info: &DebugInfo, memory: Memory) -> Vec<Activation> {
                 resumed
             }
             Some(Ending::Returns(mut caller))
-                if stack.map(|it| it.wrapping_sub(2)) != bottom && follows_call(memory, caller) =>
+                if stack.map(|it| it.wrapping_sub(2)) != info.stack_top
+                    && follows_call(memory, caller) =>
             {
                 // Shared lines are part of their caller, which is described as it is before them.
                 if function.starts_with("__repeat") {

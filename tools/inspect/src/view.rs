@@ -1,12 +1,13 @@
 //! A program as it stands at one instruction.
 
-use std::collections::HashSet;
+use std::ops::Range;
 
 use rustrad_z80::debug::{STALE, TypeId};
 use rustrad_z80::{Address, SectionKind};
 
+use crate::location::Piece;
 use crate::machine::{Machine, Memory};
-use crate::read::Static;
+use crate::read::{Local, Static};
 use crate::unwind::{self, Activation, Frame};
 use crate::value::{Content, Value};
 use crate::{DebugInfo, names};
@@ -18,7 +19,7 @@ pub struct View<'a> {
     activations: Vec<Activation>,
     frames: Vec<Frame>,
     /// The places in RAM that are not as the source has them.
-    stale: HashSet<u32>,
+    stale: Vec<Range<u32>>,
     /// Any variable in memory may be one of those.
     is_all_stale: bool,
 }
@@ -39,23 +40,31 @@ pub struct Variable {
 
 impl<'a> View<'a> {
     pub(crate) fn new(info: &'a DebugInfo, machine: &'a dyn Machine) -> Self {
-        let image = &info.image;
-        let memory = Memory { image, machine };
+        let memory = Memory {
+            image: &info.image,
+            packed: &info.packed,
+            machine,
+        };
         let activations = unwind::activations(info, memory);
         let mut view = Self {
             info,
             memory,
             frames: unwind::frames(info, &activations),
             activations,
-            stale: HashSet::new(),
+            stale: Vec::new(),
             is_all_stale: false,
         };
-        let cells = view.activations.iter().flat_map(|activation| {
+        let pieces = view.activations.iter().flat_map(|activation| {
             let (view, address) = (&view, activation.address.to_elf());
             let masks = info.locals_near(address).filter(|it| it.name == STALE);
-            masks.flat_map(move |it| view.cells(it.location(address), Some(activation)))
+            masks.flat_map(move |it| view.pieces(it.location(address), Some(activation)))
         });
-        let places = Vec::from_iter(cells.map(|it| it.address().map(Address::ram_offset)));
+        let places = Vec::from_iter(pieces.filter(|it| it.1 > 0).map(|it| match it {
+            (Piece::At(start), size) => {
+                Some(start.ram_offset()..start.ram_offset() + u32::from(size))
+            }
+            _ => None,
+        }));
         view.is_all_stale = places.contains(&None);
         view.stale = places.into_iter().flatten().collect();
         view
@@ -69,19 +78,28 @@ impl<'a> View<'a> {
     /// What can be named in one of the [`frames`](Self::frames): its arguments, and then its locals
     /// in the order of their lines.
     pub fn variables(&self, frame: usize) -> Vec<Variable> {
+        self.variables_where(frame, |_| true)
+    }
+
+    pub(crate) fn variables_where(
+        &self,
+        frame: usize,
+        is_wanted: impl Fn(&Local) -> bool,
+    ) -> Vec<Variable> {
         let Some(frame) = self.frames.get(frame) else {
             return Vec::new();
         };
         let (activation, address) = (&self.activations[frame.activation], frame.address.to_elf());
         let locals = self.info.locals_near(address);
-        let locals = locals.filter(|it| it.depth == frame.depth && it.is_in_scope(address));
+        let locals =
+            locals.filter(|it| it.depth == frame.depth && is_wanted(it) && it.is_in_scope(address));
         let mut variables = Vec::from_iter(locals.filter_map(|it| {
-            let cells = self.cells(it.location(address), Some(activation));
+            let content = self.content(it.ty?, it.location(address), Some(activation));
             Some(Variable {
                 name: it.name.clone(),
                 line: it.line,
                 is_argument: it.is_argument,
-                value: Value::new(it.ty?, Content::Cells(cells), activation.state.map),
+                value: Value::new(it.ty?, content, activation.state.map),
             })
         }));
         variables.sort_by_key(|it| (!it.is_argument, it.line));
@@ -115,12 +133,9 @@ impl<'a> View<'a> {
     }
 
     pub(crate) fn static_value(&self, it: &Static) -> Value {
-        let cells = self.cells(&it.location, None);
-        let map = cells
-            .first()
-            .and_then(|it| it.address())
-            .map_or(0xC0, |it| it.space.map);
-        Value::new(it.ty, Content::Cells(cells), map)
+        let mut value = Value::new(it.ty, self.content(it.ty, &it.location, None), 0xC0);
+        value.map = value.cell(0).address().map_or(0xC0, |it| it.space.map);
+        value
     }
 
     /// Some memory, read as a type.
@@ -141,8 +156,8 @@ impl<'a> View<'a> {
 
     /// `None` if the byte cannot be believed.
     pub(crate) fn read(&self, address: Address) -> Option<u8> {
-        self.memory
-            .byte(address)
-            .filter(|_| !self.stale.contains(&address.ram_offset()))
+        let offset = address.ram_offset();
+        let is_stale = self.stale.iter().any(|it| it.contains(&offset));
+        self.memory.byte(address).filter(|_| !is_stale)
     }
 }

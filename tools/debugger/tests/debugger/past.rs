@@ -160,31 +160,34 @@ fn the_past_is_two_minutes_long_and_no_longer() {
     assert!((KEPT_FRAMES..=KEPT_FRAMES + 50).contains(&(now - debugger.cpc().frames())));
 }
 
-/// A condition on variables is tried on the journal, and one that names `$frame` on a replay.
+/// Backwards, a condition is first tried on the journal. Forwards, it sees the machine itself.
 #[test]
 fn the_journal_finds_what_a_replay_finds() {
     let mut random = fastrand::Rng::with_seed(18);
-    for _ in 0..2 {
+    for of_machine in [false, true] {
         let (every, rewound) = (random.u16(30..140), random.u64(20..90));
-        let [by_journal, by_replay] = ["", " && $frame >= 0"].map(|more| {
-            let mut debugger = at("count");
-            debugger.go(Forward(Frames(200)));
-            // The past is run through twice, and part of it gets another future.
-            debugger.go(Backward(Frames(rewound + 60)));
-            debugger.go(Forward(Frames(60)));
-            debugger.apply(Change::Press(Key::P));
-            debugger.go(Forward(Frames(150)));
-            let condition = format!(
-                "me.state.speed < 0 && (me.y - 2) % {} == 0{more}",
-                2 * every
-            );
-            stop_at(&mut debugger, "fall", when(&condition));
-            let mut stops = Vec::new();
-            while debugger.go(Backward(Run)) != Reason::StartOfHistory {
-                stops.push(debugger.cpc().nops());
-            }
-            stops
-        });
+        let mut debugger = at("count");
+        debugger.go(Forward(Frames(200)));
+        // The past is run through twice, and part of it gets another future.
+        debugger.go(Backward(Frames(rewound + 60)));
+        debugger.go(Forward(Frames(60)));
+        debugger.apply(Change::Press(Key::P));
+        debugger.go(Forward(Frames(150)));
+        let end = debugger.cpc().frames();
+        let condition = match of_machine {
+            true => format!("($frame + $nops + $line + $column + $hl) % {every} == 0"),
+            false => format!("me.state.speed < 0 && (me.y - 2) % {} == 0", 2 * every),
+        };
+        stop_at(&mut debugger, "fall", when(&condition));
+        let (mut by_journal, mut by_replay) = (Vec::new(), Vec::new());
+        while debugger.go(Backward(Run)) != Reason::StartOfHistory {
+            by_journal.insert(0, debugger.cpc().nops());
+        }
+        while let Reason::Breakpoint(..) =
+            debugger.go(Forward(Frames(end - debugger.cpc().frames())))
+        {
+            by_replay.push(debugger.cpc().nops());
+        }
         assert!(!by_replay.is_empty());
         assert_eq!(by_journal, by_replay);
     }

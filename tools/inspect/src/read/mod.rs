@@ -14,6 +14,7 @@ use rustrad_z80::Image;
 use rustrad_z80::debug::TypeId;
 
 use crate::DebugInfo;
+use crate::machine::Packed;
 use crate::nearby::Nearby;
 pub use unwinding::Row;
 
@@ -68,6 +69,8 @@ pub fn read(elf: &[u8], image: Image) -> Result<DebugInfo> {
     };
     let dwarf = gimli::Dwarf::load(|id| gimli::Result::Ok(section(id.name())))?;
     let mut info = DebugInfo {
+        packed: Packed::new(&image),
+        stack_top: image.symbol("__main_stack_top").map(|it| it.address),
         image,
         types: Vec::new(),
         statics: Vec::new(),
