@@ -302,7 +302,7 @@ impl<'a> Pairing<'_, 'a> {
         locals.filter(move |&it| self.values.can_be(pointer, it))
     }
 
-    /// There is nothing if its target is gone too. If that cannot be told, it is all of memory.
+    /// There is nothing if its target is gone too.
     fn dropped(&self, wanted: &Store) -> Vec<Misplaced<'a>> {
         let reach = Reach::new(self.reference, wanted.step, 0, self.flushes(wanted)[1]);
         let is_done = |it: [usize; 2]| reach.is_done[it[0]];
@@ -328,7 +328,25 @@ impl<'a> Pairing<'_, 'a> {
             None if root.is_some_and(|it| self.actual.is_local(it)) => {
                 roots.extend(self.locals_like(wanted.root));
             }
-            None if root.is_none() => return vec![misplaced(None, None)],
+            // The pointer itself has gone, so it may lead to any local whose address is in memory.
+            None if root.is_none() => {
+                let kept = self
+                    .reference
+                    .steps
+                    .iter()
+                    .filter_map(|it| match it.action {
+                        Action::Store { value, .. } => value,
+                        _ => None,
+                    });
+                let targets = self.reference.origins(&Vec::from_iter(kept));
+                let homes = targets.iter().filter_map(|it| self.locals.get(it));
+                return homes
+                    .map(|&it| Misplaced {
+                        bytes: None,
+                        ..misplaced(Some(it), None)
+                    })
+                    .collect();
+            }
             None => roots.extend(root),
         }
         Vec::from_iter(roots.into_iter().map(|it| misplaced(Some(it), None)))
