@@ -2,7 +2,7 @@
 //!
 //! LLVM drops the records within a branch, and removes a branch whose effect nothing reads. A
 //! record from before the branch may then outlive it. So a way's value counts only in the trials
-//! that take it, and every way that can be taken has some.
+//! that take it, and every value that can come has some.
 
 use std::collections::BTreeSet;
 
@@ -10,7 +10,7 @@ use super::arithmetic::noise;
 use super::outline::{Fork, NodeId, Outline};
 use super::samples::{ALL, Sample, Trials, each_trial, is_constant, trials_where};
 
-/// These are given to the ways that no trial takes by itself.
+/// These are given to the values that no trial takes by itself.
 const SPARE: Trials = ALL / 0xF * 0b0100;
 
 /// The blocks that lead to one from the last that dominates it, without going round a loop.
@@ -21,8 +21,8 @@ pub struct Approach {
 
 /// How a block or an edge is come to.
 #[derive(Clone, Copy, Default)]
-struct Traffic {
-    trials: Trials,
+pub struct Traffic {
+    pub trials: Trials,
     /// No constant rules it out.
     is_open: bool,
 }
@@ -64,7 +64,7 @@ impl Approach {
         &self,
         outline: &Outline,
         outcomes: impl Fn(NodeId) -> Vec<(&'s Sample, Trials)>,
-    ) -> Vec<(usize, Trials)> {
+    ) -> Vec<(usize, Traffic)> {
         let (mut traffic, mut ways) = (vec![Traffic::default(); self.blocks.len()], Vec::new());
         (traffic[0].trials, traffic[0].is_open) = (ALL, true);
         for (at, &block) in self.blocks.iter().enumerate() {
@@ -82,14 +82,31 @@ impl Approach {
                 ways.extend((self.blocks.last() == Some(&next)).then_some((block, edge)));
             }
         }
-        let is_untried = |it: &Traffic| it.is_open && it.trials == 0;
-        let untried = Vec::from_iter((0..ways.len()).filter(|&it| is_untried(&ways[it].1)));
-        for (trial, &way) in each_trial(SPARE).zip(untried.iter().cycle()) {
-            ways.iter_mut().for_each(|it| it.1.trials &= !(1 << trial));
-            ways[way].1.trials |= 1 << trial;
-        }
-        ways.into_iter().map(|it| (it.0, it.1.trials)).collect()
+        ways
     }
+}
+
+/// The values that a phi takes from some ways, each with its trials. `None` is for the ways that
+/// bring nothing. One that no trial takes by itself is given some.
+pub fn choices(
+    ways: &[(usize, Traffic)],
+    incoming: &[(usize, NodeId)],
+) -> Vec<(Option<NodeId>, Trials)> {
+    let mut choices = Vec::<(Option<NodeId>, Trials)>::new();
+    for (from, traffic) in ways.iter().filter(|it| it.1.is_open) {
+        let value = incoming.iter().find(|it| it.0 == *from).map(|it| it.1);
+        match choices.iter_mut().find(|it| it.0 == value) {
+            Some(known) => known.1 |= traffic.trials,
+            None => choices.push((value, traffic.trials)),
+        }
+    }
+    let is_untried = |&at: &usize| matches!(choices[at], (Some(_), 0));
+    let untried = Vec::from_iter((0..choices.len()).filter(is_untried));
+    for (trial, &at) in each_trial(SPARE).zip(untried.iter().cycle()) {
+        choices.iter_mut().for_each(|it| it.1 &= !(1 << trial));
+        choices[at].1 |= 1 << trial;
+    }
+    choices
 }
 
 /// What a branch sends to each of `targets`.

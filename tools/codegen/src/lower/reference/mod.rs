@@ -6,6 +6,7 @@
 //! says what each variable is, and what has been done, at each place in the source.
 
 mod arithmetic;
+mod bounds;
 mod exits;
 mod forks;
 mod homes;

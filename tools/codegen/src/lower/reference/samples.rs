@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::arithmetic::{apply, noise};
-use super::forks::Approach;
+use super::forks::{self, Approach, Traffic};
 use super::outline::{Form, Node, NodeId, Outline};
 use crate::lower::builder::low_bits;
 
@@ -106,31 +106,33 @@ impl Samples {
         })
     }
 
-    /// For each trial, the block from which it comes into an actual one.
-    fn ways(&self, actual: &Outline, block: usize) -> [usize; TRIALS] {
+    /// Those into an actual block.
+    fn ways(&self, actual: &Outline, block: usize) -> Vec<(usize, Traffic)> {
         let sample = |test: NodeId| Some((&self[self.of_node.get(test).copied()??], ALL));
-        let ways = Approach::new(actual, block).ways(actual, |it| Vec::from_iter(sample(it)));
-        std::array::from_fn(|trial| {
-            let taken = ways.iter().filter(|it| it.1 >> trial & 1 != 0);
-            let way = taken.min_by_key(|it| noise((block, it.0, trial)));
-            way.map_or(0, |it| it.0)
-        })
+        Approach::new(actual, block).ways(actual, |it| Vec::from_iter(sample(it)))
     }
 
     fn merged(
         &mut self,
         phi: &Node,
         incoming: &[(usize, NodeId)],
-        ways: &[usize; TRIALS],
+        ways: &[(usize, Traffic)],
     ) -> Option<SampleId> {
-        let mut sample = [0; TRIALS];
+        let (choices, mut sample) = (forks::choices(ways, incoming), [0; TRIALS]);
         for (trial, number) in sample.iter_mut().enumerate() {
+            let taken = choices.iter().filter(|it| it.1 >> trial & 1 != 0);
+            let value = taken
+                .filter_map(|it| it.0)
+                .min_by_key(|it| noise((it, trial)));
             // A way that brings nothing may bring anything.
-            let way = incoming.iter().find(|it| it.0 == ways[trial]);
-            let value = way.or(incoming.first())?.1;
+            let value = value.or(incoming.first().map(|it| it.1))?;
             *number = self[self.of_node.get(value).copied()??][trial];
         }
         Some(self.add(phi.bits, |it| sample[it]))
+    }
+
+    pub fn truth(&mut self, number: u128) -> SampleId {
+        self.add(1, |_| number)
     }
 
     /// What is the same in every function.

@@ -7,7 +7,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::arithmetic::noise;
-use super::forks::Approach;
+use super::bounds;
+use super::forks::{self, Approach, Traffic};
 use super::outline::{Action, Form, LoopSet, NodeId, Outline, Part, Stage, loop_bit};
 use super::places::Key;
 use super::samples::{ALL, SampleId, Samples, TRIALS, Trials};
@@ -96,6 +97,9 @@ pub struct Values {
     answers: FxHashMap<(Part, Part, Stage), bool>,
 }
 
+/// The ways into a block, for each time at which its tests are known.
+type Ways = Vec<(When, Vec<(usize, Traffic)>)>;
+
 struct Search<'s, 'a> {
     actual: &'s Outline<'a>,
     reference: &'s Outline<'a>,
@@ -105,6 +109,8 @@ struct Search<'s, 'a> {
     /// The actual calls and loads at each place, and the loads from each address.
     at_place: FxHashMap<Key, Vec<NodeId>>,
     from_address: FxHashMap<SampleId, Vec<NodeId>>,
+    /// The actual comparisons of each kind at each place.
+    tests_at: FxHashMap<(Key, &'a str), Vec<NodeId>>,
     /// The actual locals that are used at each place, apart from those of `homes`.
     locals_at: FxHashMap<Key, Vec<NodeId>>,
     /// The actual values of the reference's arguments, where the first records tell.
@@ -114,7 +120,7 @@ struct Search<'s, 'a> {
     /// For each block of the reference where branches meet.
     approaches: FxHashMap<usize, Approach>,
     /// The ways into those blocks, as far as this pass has needed them.
-    ways: FxHashMap<usize, Vec<(usize, When, Trials)>>,
+    ways: FxHashMap<usize, Ways>,
     loop_phis: Vec<NodeId>,
     /// Nodes of the reference with the actual phis that they are taken for, or were in error.
     pairs: FxHashSet<(NodeId, NodeId)>,
@@ -217,6 +223,7 @@ impl<'s, 'a> Search<'s, 'a> {
             candidates: Vec::new(),
             at_place: FxHashMap::default(),
             from_address: FxHashMap::default(),
+            tests_at: FxHashMap::default(),
             locals_at: FxHashMap::default(),
             arguments: arguments(actual, reference),
             stored: stored(reference),
@@ -231,6 +238,9 @@ impl<'s, 'a> Search<'s, 'a> {
                 && let Some(key) = actual.steps[node.step].key()
             {
                 this.at_place.entry(key).or_default().push(id);
+            }
+            if let Some(key) = comparison(actual, id) {
+                this.tests_at.entry(key).or_default().push(id);
             }
             if matches!(node.form, Form::Local(_)) && !homes.values().any(|&it| it == id) {
                 for key in node.users.iter().filter_map(|&it| actual.steps[it].key()) {
@@ -344,6 +354,9 @@ impl<'s, 'a> Search<'s, 'a> {
         let (actual, reference) = (self.actual, self.reference);
         let node = &reference.nodes[id];
         let plain = |sample| Candidate::new(sample, When::default());
+        if let Some(truth) = bounds::settled(reference, id) {
+            return vec![plain(self.samples.truth(truth))];
+        }
         let of_nodes = |samples: &Samples, nodes: &[NodeId]| {
             let alike = nodes
                 .iter()
@@ -414,8 +427,7 @@ impl<'s, 'a> Search<'s, 'a> {
         }
     }
 
-    /// Each way into a block, with when and in which trials it is taken.
-    fn ways_into(&self, block: usize) -> Vec<(usize, When, Trials)> {
+    fn ways_into(&self, block: usize) -> Ways {
         let (approach, mut times) = (&self.approaches[&block], vec![When::default()]);
         let tests = approach.tests(self.reference);
         for it in tests.iter().flat_map(|&it| &self.candidates[it]) {
@@ -425,12 +437,24 @@ impl<'s, 'a> Search<'s, 'a> {
             let outcomes = |test: NodeId| {
                 let all = self.candidates[test].iter();
                 let all = all.filter(|it| it.when.and(when) == when);
-                Vec::from_iter(all.map(|it| (&self.samples[it.sample], it.trials)))
+                let mut all = Vec::from_iter(all.map(|it| (it.sample, it.trials)));
+                if self.candidates[test].is_empty() {
+                    all.extend(self.same_test(test).map(|it| (it, ALL)));
+                }
+                Vec::from_iter(all.into_iter().map(|it| (&self.samples[it.0], it.1)))
             };
-            let ways = approach.ways(self.reference, outcomes).into_iter();
-            ways.map(move |(from, trials)| (from, when, trials))
+            (when, approach.ways(self.reference, outcomes))
         };
-        times.into_iter().flat_map(ways_at).collect()
+        times.into_iter().map(ways_at).collect()
+    }
+
+    /// The one actual comparison of the same kind at the same place, for when the operands are not known.
+    fn same_test(&self, test: NodeId) -> Option<SampleId> {
+        let mut alike = self
+            .tests_at
+            .get(&comparison(self.reference, test)?)?
+            .iter();
+        self.samples.of_node[*alike.next().filter(|_| alike.next().is_none())?]
     }
 
     fn merged(&mut self, block: usize, incoming: &[(usize, NodeId)]) -> Vec<Candidate> {
@@ -438,13 +462,15 @@ impl<'s, 'a> Search<'s, 'a> {
             self.ways.insert(block, self.ways_into(block));
         }
         let mut lists = Vec::new();
-        for &(from, when, trials) in &self.ways[&block] {
-            // A way that brings nothing may bring anything.
-            let is_empty = incoming.iter().all(|it| it.0 != from);
-            for &(_, value) in incoming.iter().filter(|it| is_empty || it.0 == from) {
-                let mut list = self.passed(value, when, false);
-                list.iter_mut().for_each(|it| it.trials &= trials);
-                lists.push(list);
+        for (when, ways) in &self.ways[&block] {
+            for (value, trials) in forks::choices(ways, incoming) {
+                // A way that brings nothing may bring anything.
+                let any = incoming.iter().map(|it| it.1).filter(|_| value.is_none());
+                for value in any.chain(value) {
+                    let mut list = self.passed(value, *when, false);
+                    list.iter_mut().for_each(|it| it.trials &= trials);
+                    lists.push(list);
+                }
             }
         }
         interleaved(lists)
@@ -578,6 +604,15 @@ fn as_merge<'c>(
     };
     let first = best(0)?;
     (1..TRIALS).try_fold(first, |when, trial| Some(when.merged(best(trial)?)))
+}
+
+/// The place and the operator of an instruction that gives a truth.
+fn comparison<'a>(outline: &Outline<'a>, id: NodeId) -> Option<(Key, &'a str)> {
+    let node = &outline.nodes[id];
+    match (&node.form, node.bits, node.name) {
+        (&Form::Made(operator, _), 1, Some(_)) => Some((outline.steps[node.step].key()?, operator)),
+        _ => None,
+    }
 }
 
 /// For the blocks that have phis, and are no loop's first.
