@@ -145,16 +145,16 @@ fn model(table: &[Option<Object>], step: usize) -> Vec<u8> {
     pens
 }
 
-fn wrong_pixels(cpc: &Cpc, pens: &[u8]) -> usize {
+fn wrong_pixels(cpc: &Cpc, pens: Vec<u8>) -> impl Iterator<Item = usize> {
     let (screen, palette) = (cpc.screen().standard_area(), cpc.palette());
-    let is_right = |at: usize| {
+    let is_right = move |at: usize| {
         let shown = screen.colour((16 + at % WIDTH) * 4 + 2, 7 + at / WIDTH);
         match pens[at] {
             1 => SKY.iter().any(|&sky| sky.number() == shown),
             pen => palette[usize::from(pen)] == shown,
         }
     };
-    (0..pens.len()).filter(|&at| !is_right(at)).count()
+    (0..WIDTH * HEIGHT).filter(move |&at| !is_right(at))
 }
 
 #[test]
@@ -180,9 +180,10 @@ fn check_frames(program: &Program, script: &Script, crtc: CrtcType) {
         let steps = if frame == 100 { 4 } else { 2 };
         let recent = shown.max(tables.len() - 5)..tables.len();
         let cases = recent.flat_map(|nth| (step..step + steps).map(move |step| (nth, step)));
-        let wrong = |&(nth, step): &(usize, usize)| wrong_pixels(&cpc, &model(&tables[nth], step));
-        (shown, step) = cases.clone().find(|it| wrong(it) == 0).unwrap_or_else(|| {
-            let fewest = cases.map(|it| wrong(&it)).min();
+        let wrong = |&(nth, step): &(usize, usize)| wrong_pixels(&cpc, model(&tables[nth], step));
+        let right = cases.clone().find(|it| wrong(it).next().is_none());
+        (shown, step) = right.unwrap_or_else(|| {
+            let fewest = cases.map(|it| wrong(&it).count()).min();
             panic!("{crtc:?}, frame {frame}: at best {fewest:?} pixels are wrong")
         });
     }

@@ -152,9 +152,12 @@ fn saves_outlast_a_kill_a_rebuild_and_the_target_folder() {
 
     folder.cpc("build --out-dir target/cpc").assert(0, &[]);
     let disc = "run target/cpc/demo.dsk";
-    assert_eq!(printed(&format!("{disc} --no-saves")), "b1\n");
-    assert_eq!(printed(&format!("{disc} --record-input keys.txt")), "b1\n");
-    assert_eq!(printed(&format!("{disc} --headless")), "b1\n");
+    // Side by side, since a window loads a disc no faster than a CPC does.
+    thread::scope(|scope| {
+        for flags in ["--no-saves", "--record-input keys.txt", "--headless"] {
+            scope.spawn(move || assert_eq!(printed(&format!("{disc} {flags}")), "b1\n"));
+        }
+    });
     assert_eq!(printed(disc), "b3\n");
     std::fs::remove_dir_all(folder.path("target")).unwrap();
     assert_eq!(printed("run"), "b4\n");

@@ -153,7 +153,7 @@ impl Grid {
     }
 
     fn index(&self, x: i32, y: i32) -> Option<usize> {
-        let is_inside = (0..self.width).contains(&x) && (0..self.height).contains(&y);
+        let is_inside = 0 <= x && x < self.width && 0 <= y && y < self.height;
         is_inside.then(|| (y * self.width + x) as usize)
     }
 

@@ -6,15 +6,17 @@ use crate::{Result, toolchain::Toolchain};
 use rustrad_assets::trim;
 use std::{
     env, fs,
-    hash::{DefaultHasher, Hash, Hasher},
+    hash::Hash,
     io::{self, Write},
     path::{Path, PathBuf},
 };
+use xxhash_rust::xxh64::{Xxh64, xxh64};
 
 /// Stands for this build of this crate, the back end and the assembler.
 const TOOL: u64 = rustrad_stamp::stamp!();
-/// Beyond this, the entries that have gone longest unused are deleted.
-const MOST_BYTES: u64 = 256 << 20;
+/// Beyond this, the entries that have gone longest unused are deleted. A run of tests that does not fit
+/// would lose each entry just before it needs it, and Rustrad's own take about a third of this.
+const MOST_BYTES: u64 = 1 << 30;
 
 #[derive(Clone)]
 pub(crate) struct Cache {
@@ -45,7 +47,11 @@ impl Cache {
         let Some(cache) = cache else {
             return make();
         };
-        let halves = [0, 1].map(|half: u8| hash((half, &cache.maker, &inputs)));
+        let halves = [0, 1].map(|seed| {
+            let mut hasher = Xxh64::new(seed);
+            (&cache.maker, &inputs).hash(&mut hasher);
+            hasher.digest()
+        });
         let path = (cache.folder).join(format!("{:016x}{:016x}", halves[0], halves[1]));
         if let Some(parts) = read(&path) {
             _ = trim::mark_as_used(&path);
@@ -65,7 +71,7 @@ impl Cache {
             bytes.extend((part.len() as u64).to_le_bytes());
             bytes.extend_from_slice(part);
         }
-        bytes.extend(hash(&bytes[..]).to_le_bytes());
+        bytes.extend(xxh64(&bytes, 0).to_le_bytes());
         // One entry may not drive out all the others.
         if bytes.len() as u64 > self.most_bytes / 4 {
             return Ok(());
@@ -86,7 +92,7 @@ pub(crate) fn text(part: Vec<u8>) -> String {
 fn read<const N: usize>(path: &Path) -> Option<[Vec<u8>; N]> {
     let bytes = fs::read(path).ok()?;
     let (mut rest, checksum) = bytes.split_last_chunk()?;
-    if hash(rest) != u64::from_le_bytes(*checksum) {
+    if xxh64(rest, 0) != u64::from_le_bytes(*checksum) {
         return None;
     }
     let mut parts = Vec::new();
@@ -96,12 +102,6 @@ fn read<const N: usize>(path: &Path) -> Option<[Vec<u8>; N]> {
         parts.push(part.to_vec());
     }
     parts.try_into().ok()
-}
-
-fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }
 
 #[cfg(test)]

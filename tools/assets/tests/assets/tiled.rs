@@ -92,6 +92,8 @@ fn project(name: &str) -> PathBuf {
 }
 
 pub fn write(folder: &Path, name: &str, text: &str) -> PathBuf {
+    // ext4 waits for the disk when a file is written over.
+    _ = fs::remove_file(folder.join(name));
     fs::write(folder.join(name), text).unwrap();
     folder.join(name)
 }

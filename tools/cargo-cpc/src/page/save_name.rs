@@ -7,6 +7,7 @@ use crate::files;
 use anyhow::{Result, bail};
 use rustrad_build::Program;
 use std::{fs, path::Path, process::Command};
+use xxhash_rust::xxh64::xxh64;
 
 const FILE: &str = "save-name.txt";
 const HEADING: &str =
@@ -34,7 +35,8 @@ fn of_package(package: &str, folder: &Path, must_last: bool) -> Result<String> {
         return read(&path);
     }
     let origin = repository(folder).unwrap_or_else(|| place(folder));
-    let name = format!("{package}-{:016x}", fnv(origin.as_bytes()));
+    // Unlike the standard library's hash, this is the same in every release of Rust.
+    let name = format!("{package}-{:016x}", xxh64(origin.as_bytes(), 0));
     if must_last {
         match files::replace(&path, format!("{HEADING}\n{name}\n").as_bytes()) {
             Ok(()) => eprintln!(
@@ -52,8 +54,8 @@ fn of_package(package: &str, folder: &Path, must_last: bool) -> Result<String> {
 
 fn read(path: &Path) -> Result<String> {
     let bytes = files::read(path)?;
-    let text = String::from_utf8_lossy(&bytes);
-    let lines = text.trim_start_matches('\u{FEFF}').lines().map(str::trim);
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    let lines = text.lines().map(str::trim);
     match Vec::from_iter(lines.filter(|line| !line.is_empty() && !line.starts_with('#')))[..] {
         [name] if !name.contains(char::is_control) => Ok(name.to_owned()),
         _ => bail!(
@@ -93,12 +95,6 @@ fn repository(folder: &Path) -> Option<String> {
 fn place(folder: &Path) -> String {
     let made = fs::metadata(folder).and_then(|it| it.created().or_else(|_| it.modified()));
     format!("{} {:?}", files::resolve(folder).display(), made.ok())
-}
-
-/// Unlike the standard library's hash, this is the same in every release of Rust.
-fn fnv(bytes: &[u8]) -> u64 {
-    let step = |hash: u64, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3);
-    bytes.iter().fold(0xCBF2_9CE4_8422_2325, step)
 }
 
 #[cfg(test)]
@@ -141,7 +137,7 @@ mod tests {
         let ours = "git@example.org:ada/game.git";
         let first = name(&clone_of(ours, "Cargo.toml"));
         // Pages that are published depend on this.
-        assert_eq!(first, "game-fb030aa14f6d729b");
+        assert_eq!(first, "game-19c6d5b4f386ebad");
         let again = clone_of("https://job:123@example.org/Ada/game/", "Cargo.toml");
         assert_eq!(name(&again), first);
         let theirs = clone_of("git@example.org:bob/game.git", "Cargo.toml");

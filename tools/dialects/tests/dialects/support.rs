@@ -17,6 +17,8 @@ impl Folder {
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
         let path = self.0.path().join(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        // ext4 waits for the disk when a file is written over.
+        _ = std::fs::remove_file(&path);
         std::fs::write(&path, contents).unwrap();
         path
     }
