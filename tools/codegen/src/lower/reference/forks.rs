@@ -6,8 +6,10 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashMap;
+
 use super::arithmetic::noise;
-use super::outline::{Fork, NodeId, Outline};
+use super::outline::{Fork, Form, NodeId, Outline};
 use super::samples::{ALL, Sample, Trials, each_trial, is_constant, trials_where};
 
 /// These are given to the values that no trial takes by itself.
@@ -84,6 +86,20 @@ impl Approach {
         }
         ways
     }
+}
+
+/// For the blocks that have phis, and are no loop's first.
+pub fn approaches(outline: &Outline) -> FxHashMap<usize, Approach> {
+    let mut all = FxHashMap::default();
+    for node in &outline.nodes {
+        let block = outline.steps[node.step].block;
+        let mut sources = outline.cfg.predecessors[block].iter();
+        if matches!(node.form, Form::Phi(_)) && sources.all(|&it| it < block) {
+            all.entry(block)
+                .or_insert_with(|| Approach::new(outline, block));
+        }
+    }
+    all
 }
 
 /// The values that a phi takes from some ways, each with its trials. `None` is for the ways that

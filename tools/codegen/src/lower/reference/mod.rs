@@ -7,11 +7,13 @@
 
 mod arithmetic;
 mod bounds;
+mod candidates;
 mod exits;
 mod forks;
 mod homes;
 mod order;
 mod outline;
+mod pairs;
 mod places;
 mod reach;
 mod samples;

@@ -6,12 +6,13 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::arithmetic::noise;
 use super::bounds;
+use super::candidates::{Candidate, When, as_merge, interleaved};
 use super::forks::{self, Approach, Traffic};
-use super::outline::{Action, Form, LoopSet, NodeId, Outline, Part, Stage, loop_bit};
+use super::outline::{Action, Form, NodeId, Outline, Part, Stage, loop_bit};
+use super::pairs::{arguments, comparison, stored};
 use super::places::Key;
-use super::samples::{ALL, SampleId, Samples, TRIALS, Trials};
+use super::samples::{ALL, SampleId, Samples, Trials};
 use crate::lower::builder::low_bits;
 use crate::sort::Sort;
 
@@ -24,71 +25,6 @@ const MOST_CHOICES: usize = 48;
 /// The most passes over the function, and the most fresh starts after a phi was mistaken.
 const MOST_PASSES: usize = 16;
 const MOST_STARTS: usize = 8;
-
-/// What a node of the reference may be.
-#[derive(Clone, Copy, PartialEq)]
-struct Candidate {
-    sample: SampleId,
-    when: When,
-    /// Those that take the ways which lead to it.
-    trials: Trials,
-}
-
-impl Candidate {
-    fn new(sample: SampleId, when: When) -> Self {
-        Self {
-            sample,
-            when,
-            trials: ALL,
-        }
-    }
-}
-
-/// When a candidate holds, if not always.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct When {
-    /// Before the first round of these loops or after one, and not within a round.
-    between: LoopSet,
-    /// Only before the first round of these.
-    before: LoopSet,
-    /// It has been round these.
-    later: LoopSet,
-}
-
-impl When {
-    /// For what enters a loop, or comes round it.
-    fn of_way(round: LoopSet, is_later: bool) -> Self {
-        let (before, later) = if is_later { (0, round) } else { (round, 0) };
-        Self {
-            between: round,
-            before,
-            later,
-        }
-    }
-
-    /// For what is computed from both.
-    fn and(self, other: Self) -> Self {
-        Self {
-            between: self.between | other.between,
-            before: self.before | other.before,
-            later: self.later | other.later,
-        }
-    }
-
-    /// For what is sometimes one and sometimes the other.
-    fn merged(self, other: Self) -> Self {
-        Self {
-            between: self.between | other.between,
-            before: self.before & other.before,
-            later: self.later | other.later,
-        }
-    }
-
-    fn rank(self) -> u32 {
-        let limits = self.between.count_ones() + self.before.count_ones();
-        limits * LoopSet::BITS + self.later.count_ones()
-    }
-}
 
 pub struct Values {
     samples: Samples,
@@ -227,7 +163,7 @@ impl<'s, 'a> Search<'s, 'a> {
             locals_at: FxHashMap::default(),
             arguments: arguments(actual, reference),
             stored: stored(reference),
-            approaches: approaches(reference),
+            approaches: forks::approaches(reference),
             ways: FxHashMap::default(),
             loop_phis: Vec::from_iter((0..actual.nodes.len()).filter(|&it| actual.is_loop_phi(it))),
             pairs: FxHashSet::default(),
@@ -590,121 +526,4 @@ impl<'s, 'a> Search<'s, 'a> {
         let all = Vec::from_iter(all.flat_map(|it| &self.candidates[it]).copied());
         self.ways_in(phi, true, &all).is_some()
     }
-}
-
-/// When a value holds that is one of the candidates in each trial.
-fn as_merge<'c>(
-    candidates: impl Iterator<Item = &'c Candidate> + Clone,
-    is_equal: impl Fn(SampleId, usize) -> bool,
-) -> Option<When> {
-    let best = |trial: usize| {
-        let holding = candidates.clone().filter(|it| it.trials >> trial & 1 != 0);
-        let equal = holding.filter(|it| is_equal(it.sample, trial));
-        equal.map(|it| it.when).min_by_key(|it| it.rank())
-    };
-    let first = best(0)?;
-    (1..TRIALS).try_fold(first, |when, trial| Some(when.merged(best(trial)?)))
-}
-
-/// The place and the operator of an instruction that gives a truth.
-fn comparison<'a>(outline: &Outline<'a>, id: NodeId) -> Option<(Key, &'a str)> {
-    let node = &outline.nodes[id];
-    match (&node.form, node.bits, node.name) {
-        (&Form::Made(operator, _), 1, Some(_)) => Some((outline.steps[node.step].key()?, operator)),
-        _ => None,
-    }
-}
-
-/// For the blocks that have phis, and are no loop's first.
-fn approaches(outline: &Outline) -> FxHashMap<usize, Approach> {
-    let mut all = FxHashMap::default();
-    for node in &outline.nodes {
-        let block = outline.steps[node.step].block;
-        let mut sources = outline.cfg.predecessors[block].iter();
-        if matches!(node.form, Form::Phi(_)) && sources.all(|&it| it < block) {
-            all.entry(block)
-                .or_insert_with(|| Approach::new(outline, block));
-        }
-    }
-    all
-}
-
-/// The first of each list, then the second of each, and so on.
-fn interleaved(lists: Vec<Vec<Candidate>>) -> Vec<Candidate> {
-    let mut all = Vec::from_iter(lists.into_iter().flat_map(|it| it.into_iter().enumerate()));
-    all.order_by_key(|it| it.0);
-    all.into_iter().map(|it| it.1).collect()
-}
-
-/// LLVM drops arguments, and puts constants for others. So the first record of a variable is of
-/// its argument only if no other has claimed that, and of a constant only if it never changes.
-fn arguments(actual: &Outline, reference: &Outline) -> FxHashMap<NodeId, Option<NodeId>> {
-    let mut claims = Vec::new();
-    for (variable, records) in &reference.records {
-        let is_argument = |it: &&(usize, Part)| reference.nodes[it.1.node].form == Form::Parameter;
-        for (_, part) in records.iter().filter(is_argument) {
-            let is_same = |it: &&(usize, Part)| {
-                (it.1.offset, it.1.size, it.1.in_memory) == (part.offset, part.size, part.in_memory)
-            };
-            let first = actual
-                .records
-                .get(variable)
-                .into_iter()
-                .flatten()
-                .find(is_same);
-            let is_settled = records.iter().filter(is_same).count() == 1;
-            let is_fit = |it: &NodeId| match actual.nodes[*it].form {
-                Form::Parameter => true,
-                _ => is_settled && actual.nodes[*it].name.is_none(),
-            };
-            let first = first.map(|it| it.1.node).filter(is_fit);
-            if records.iter().find(is_same).map(|it| it.1) == Some(*part) {
-                claims.push((*variable, part.node, first));
-            }
-        }
-    }
-    // Variables are numbered in the order of their first actual records.
-    claims.order();
-    let mut arguments = FxHashMap::<NodeId, Option<NodeId>>::default();
-    for (_, argument, node) in claims {
-        let is_taken = |&node: &NodeId| {
-            actual.nodes[node].name.is_some() && arguments.values().any(|it| *it == Some(node))
-        };
-        let node = node.filter(|it| !is_taken(it));
-        let known = arguments.entry(argument).or_default();
-        *known = known.or(node);
-    }
-    arguments
-}
-
-/// For each load, what is stored to an address that is computed in the same way.
-fn stored(outline: &Outline) -> FxHashMap<NodeId, Vec<(usize, NodeId)>> {
-    let mut shapes = Vec::<u128>::new();
-    for (id, node) in outline.nodes.iter().enumerate() {
-        shapes.push(match (&node.form, outline.root(id)) {
-            (Form::Made("offset", _), (root, Some(0))) => shapes[root],
-            (Form::Made("offset", _), (root, Some(offset))) => noise((shapes[root], offset)),
-            (Form::Made(operator, operands), _) => noise((
-                operator,
-                Vec::from_iter(operands.iter().map(|&it| shapes[it])),
-            )),
-            (&Form::Load(address), _) => noise(shapes[address]),
-            _ => id as u128,
-        });
-    }
-    let mut values = FxHashMap::<_, Vec<_>>::default();
-    for (at, step) in outline.steps.iter().enumerate() {
-        if let Action::Store { address, value, .. } = step.action
-            && let Some(value) = value
-        {
-            let key = (shapes[address], outline.nodes[value].bits);
-            values.entry(key).or_default().push((at, value));
-        }
-    }
-    let loads = outline.nodes.iter().enumerate();
-    let loads = loads.filter_map(|(id, node)| match node.form {
-        Form::Load(address) => Some((id, values.get(&(shapes[address], node.bits))?.clone())),
-        _ => None,
-    });
-    loads.collect()
 }
