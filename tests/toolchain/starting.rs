@@ -20,8 +20,11 @@ macro_rules! own_tests {
 
             pub fn build_package(folder: &str) -> Result<Program> {
                 let game = crate::starting::new_game($flags);
-                let build = rustrad_build::Build::new(game.path(folder));
-                Ok(build.target_dir(crate::support::target_dir()).build()?)
+                let package = game.path(folder);
+                let target_dir = crate::support::target_dir(&package);
+                Ok(rustrad_build::Build::new(package)
+                    .target_dir(target_dir)
+                    .build()?)
             }
         }
 

@@ -4,7 +4,7 @@ use serde_json::Value;
 use std::{
     cell::Cell,
     fs,
-    hash::{DefaultHasher, Hash, Hasher},
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash},
     path::{Path, PathBuf},
     process::Command,
     thread,
@@ -28,17 +28,27 @@ pub fn source(items: &str, main: &str) -> String {
     )
 }
 
-pub fn target_dir() -> PathBuf {
-    Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("cpc")
+/// Cargo makes one build at a time in a target folder, so half the packages have a second one.
+/// The project's own programs stay where its other tests build them.
+pub fn target_dir(package: &Path) -> PathBuf {
+    let name = match package != root() && hash(package) & 1 == 1 {
+        true => "cpc-second",
+        false => "cpc",
+    };
+    Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name(name)
 }
 
-/// The command, with no display. All that it builds shares one `core`.
+fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
+}
+
+/// The command, with no display, and with a `core` that is already built.
 pub fn cargo_cpc(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_cargo-cpc"));
     command
         .current_dir(folder)
         .args(arguments.split_whitespace());
-    command.env("RUSTRAD_TARGET_DIR", target_dir());
+    command.env("RUSTRAD_TARGET_DIR", target_dir(folder));
     command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     command
 }
@@ -50,9 +60,12 @@ impl Folder {
     /// A test gets the same path in each run, if it is free, so that what was built there still serves.
     pub fn new() -> Self {
         thread_local!(static MADE: Cell<u32> = const { Cell::new(0) });
-        let (mut hasher, number) = (DefaultHasher::new(), MADE.replace(MADE.get() + 1));
-        (root(), thread::current().name(), number).hash(&mut hasher);
-        let name = format!("my game {:x}", hasher.finish());
+        let key = hash((
+            root(),
+            thread::current().name(),
+            MADE.replace(MADE.get() + 1),
+        ));
+        let name = format!("my game {key:x}");
         let make = |random| {
             tempfile::Builder::new()
                 .prefix(&name)

@@ -36,7 +36,8 @@ fn watch_past(cpc: &mut Cpc, overlaps: &mut Overlaps, mark: Mark, frames: u64) -
 }
 
 #[test]
-fn the_game_can_be_won_with_no_ship_lost_no_late_frame_and_few_overlaps() -> Result<()> {
+#[ignore = "the whole game, which .ci/run plays"]
+fn the_whole_game_can_be_won_with_no_ship_lost_no_late_frame_and_few_overlaps() -> Result<()> {
     let (mut cpc, mut overlaps) = (replay(Model::Cpc464)?, Overlaps::default());
     let mut stages = vec![Intro, Title];
     let mut frames = Vec::new();
