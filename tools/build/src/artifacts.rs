@@ -79,9 +79,10 @@ impl Artifacts {
         let library = all.find(|it| it.filenames.iter().any(|file| file.ends_with(&rlib)))?;
         // It is `URL#NAME@VERSION`, or `URL#VERSION` if the URL ends with the name.
         let (url, end) = library.package_id.rsplit_once('#')?;
+        let path = url.split_once('?').map_or(url, |it| it.0);
         end.split_once('@')
             .map(|it| it.0)
-            .or(url.rsplit('/').next())
+            .or(path.rsplit('/').next())
     }
 
     fn find(&self, kind: &str, name: &str) -> Option<&Artifact> {
