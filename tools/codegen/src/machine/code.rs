@@ -225,7 +225,9 @@ impl Function {
             .codes()
             .map(|code| code.effects(&self.calls))
             .chain(exits);
-        effects.fold(RegSet::EMPTY, |all, effects| all | effects.writes) & RegSet::ALL
+        // `exx` puts back what it takes, but the checker cannot follow a dead value past a join.
+        let swapped = self.shadows & RegSet::MAIN_PAIRS;
+        effects.fold(swapped, |all, effects| all | effects.writes) & RegSet::ALL
     }
 
     pub fn modifies_itself(&self) -> bool {
