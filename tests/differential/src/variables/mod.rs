@@ -237,9 +237,9 @@ impl<'a> Run<'a> {
             .map(|it| Vec::from_iter(view.variables(it).into_iter().map(describe)));
         let mut frames = Vec::from_iter(frames);
         frames[0].extend(self.statics(view));
-        // LLVM may move a call that changes nothing.
+        // LLVM may move a call that changes nothing, even behind later calls of the same function.
         let is_pure = self.is_pure(line);
-        let start = self.reached.get(&line).filter(|_| !is_closure);
+        let start = self.reached.get(&line).filter(|_| !is_closure && !is_pure);
         let visits = (start.copied().unwrap_or(0)..self.visits.len())
             .filter(|&at| is_here(&self.visits[at], line))
             .filter(|&at| {
