@@ -68,6 +68,20 @@ fn a_level_s_objects_come_and_go_by_the_rules_on_the_host_and_the_z80() -> Resul
 }
 
 #[test]
+fn objects_can_be_made_again_once_they_are_dropped() -> Result<()> {
+    assert_eq!(run(b'a')?.output(), [0, 1, 0, 1]);
+    Ok(())
+}
+
+#[test]
+fn a_search_by_a_kind_with_no_shape_is_warned_of() -> Result<()> {
+    let warnings = Vec::from_iter(run(b'a')?.warnings().iter().map(|it| it.to_string()));
+    assert_eq!(warnings.len(), 2, "{warnings:?}");
+    assert!(warnings[0].contains("no COLLIDER") && warnings[1].contains("no ZONE"));
+    Ok(())
+}
+
+#[test]
 fn following_the_view_keeps_to_its_time() -> Result<()> {
     let nops = Vec::from_iter(gaps(&run(b'n')?).into_iter().step_by(2));
     let (first, rest) = (nops[0], &nops[1..]);

@@ -5,6 +5,7 @@ use core::marker::PhantomData;
 
 use super::Collider;
 use super::sieve::{Run, Sieve};
+use crate::debug;
 use crate::engine::objects::record::Record;
 use crate::engine::objects::table::Slot;
 use crate::engine::{Behaviour, Class, Flag, Handle, Layout, Object, Objects, World};
@@ -152,6 +153,11 @@ impl<G: Layout> World<G> {
         me: &Object<B>,
         _class: C,
     ) -> Option<Handle> {
+        if const { B::COLLIDER.bounds.is_empty() } {
+            debug::misuse!(
+                "this kind has no COLLIDER, so it hits nothing; give it one, or in Tiled a shape in the collision editor"
+            );
+        }
         can_collide(me).then(|| self.search::<B, C, false>(me))?
     }
 
@@ -162,6 +168,11 @@ impl<G: Layout> World<G> {
         me: &Object<B>,
         _class: C,
     ) -> Option<Handle> {
+        if const { B::ZONE.bounds.is_empty() } {
+            debug::misuse!(
+                "this kind has no ZONE, so it finds nothing; give it one, or in Tiled a shape named zone in the collision editor"
+            );
+        }
         self.search::<B, C, true>(me)
     }
 

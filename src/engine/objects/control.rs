@@ -10,16 +10,30 @@ use crate::interrupt;
 /// objects, which a behaviour may not start.
 pub struct Objects<G: Layout>(World<G>);
 
+impl<G: Layout> Drop for Objects<G> {
+    fn drop(&mut self) {
+        let table = G::table();
+        // SAFETY: `new` wrote it, and nothing reaches it until `new` writes it again.
+        unsafe { table.game.drop_in_place() };
+        // On the host, a panic in a behaviour unwinds past the end of `update`.
+        table.control.running.set(None);
+        interrupt::free(|| table.control.taken.set(false));
+    }
+}
+
 impl<G: Layout> Objects<G> {
     /// An empty table, with `game` as the data that behaviours share.
     ///
     /// # Panics
-    /// If it is called twice for one `G`.
+    /// If there already is one for this `G`.
     pub fn new(game: G) -> Self {
         let table = G::table();
         let taken = interrupt::free(|| table.control.taken.replace(true));
-        assert!(!taken, "a game has only one `Objects`");
-        // SAFETY: this is the first and only owner.
+        assert!(
+            !taken,
+            "a game has one `Objects` at a time; drop the old one first, or `clear` it and use it again"
+        );
+        // SAFETY: this is the only owner.
         let mut objects = unsafe {
             table.game.write(game);
             Self(World::conjure())

@@ -29,7 +29,7 @@ impl Hull {
         let (left, top, width, height) = collider.rectangle();
         assert!(
             matches!((width, height), (1..=128, 2..=128)),
-            "to move over terrain, a kind needs a `COLLIDER` that is 2 to 128 high, and up to 128 wide"
+            "to move over terrain, a kind needs a `COLLIDER` that is 2 to 128 high, and up to 128 wide; in Tiled, draw it in the collision editor"
         );
         Self {
             left: left as i16,

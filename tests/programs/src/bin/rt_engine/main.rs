@@ -21,6 +21,7 @@ static CASE: Shared<u8> = Shared::new(b'o');
 #[rustrad::entry]
 fn main() -> ! {
     match CASE.get() {
+        b'a' => start_again(),
         b'f' => flow::run(),
         b'm' => maths::results(debug::write_bytes),
         b'o' => objects::Trial::new().run(40, debug::write_bytes),
@@ -45,13 +46,34 @@ struct Full([u8; 7]);
 
 rustrad::objects! {
     impl Objects for Plain {
-        class Pair[2] { Full }
+        class Pair[2] { Full, Seeker }
     }
 }
 
 impl Behaviour for Full {
     fn update(me: &mut Object<Self>, _: &mut World<Plain>) {
         me.state.0[6] += 1;
+    }
+}
+
+/// Two rounds with an `Objects` each, in which a kind with no collider looks for hits.
+fn start_again() {
+    for _ in 0..2 {
+        let mut objects = Objects::new(Plain);
+        debug::write_byte(objects.count(Pair));
+        objects.spawn(Seeker, 0, 0);
+        objects.update();
+        debug::write_byte(objects.count(Pair));
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Seeker;
+
+impl Behaviour for Seeker {
+    fn update(me: &mut Object<Self>, world: &mut World<Plain>) {
+        assert!(world.first_hit(me, Pair).is_none());
+        assert!(world.first_in_zone(me, Pair).is_none());
     }
 }
 
