@@ -43,24 +43,15 @@ impl Animation {
     /// The frame for a counter that objects share, so that they keep step and need no state. With powers
     /// of two for both counts, this is a shift and a mask.
     ///
-    /// With others, move the counter on by [`next_count`](Self::next_count) for an even pace. If it simply wraps,
-    /// the last round before that is slower, so as to end with it.
+    /// With others, move the counter on by [`next_count`](Self::next_count) for an even pace, or wrap it after
+    /// whole rounds. If it runs on to 255, the last frame stays for the counts that are left over.
     pub const fn frame_at(self, counter: u8) -> u16 {
         let length = self.frames as u16 * self.passes_each as u16;
-        let spare = 256 % length;
-        let last_round = (256 - spare).saturating_sub(length);
-        let nth = if spare == 0 || (counter as u16) < last_round {
+        let whole_rounds_end = 256 - 256 % length;
+        let nth = if length > 256 || (counter as u16) < whole_rounds_end {
             counter / self.passes_each % self.frames
         } else {
-            // The first round keeps its pace, for `next_count`. If it is also the last, it ends in a rest.
-            let slower = (spare / self.frames as u16) as u8;
-            let pace = self.passes_each + if last_round == 0 { 0 } else { slower };
-            let nth = (counter - last_round as u8) / pace;
-            if nth < self.frames {
-                nth
-            } else {
-                self.frames - 1
-            }
+            self.frames - 1
         };
         self.first + nth as u16
     }
@@ -116,6 +107,19 @@ mod tests {
                 next = (next + 1) % u16::from(frames);
             }
             assert_eq!(next, 0, "{animation:?}");
+        }
+    }
+
+    #[test]
+    fn a_counter_that_the_game_wraps_after_whole_rounds_keeps_an_even_pace() {
+        for (frames, each) in (1..=40).flat_map(|it| (1..=255).map(move |each| (it, each))) {
+            let animation = Animation::new(0, frames, each);
+            let length = usize::from(frames) * usize::from(each);
+            let round = (0..frames).flat_map(|it| std::iter::repeat_n(it.into(), each.into()));
+            let counts = (0..=255).take((256 / length).max(1) * length);
+            for (count, frame) in counts.zip(round.cycle()) {
+                assert_eq!(animation.frame_at(count), frame, "{animation:?}, {count}");
+            }
         }
     }
 
