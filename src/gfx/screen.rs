@@ -3,6 +3,7 @@
 use super::canvas::Canvas;
 use super::display::{Buffers, Display, most_rows};
 use super::format::{Format, solid};
+use super::kernels::ring;
 use crate::packed::Packed;
 use crate::rt::In;
 
@@ -113,6 +114,7 @@ impl<F: Format> Screen<F> {
     /// Fills every buffer with a pen, in under two frames each.
     pub fn clear(&mut self, pen: u8) {
         if self.display.has_panel() {
+            ring::SHOWN_IN.set(0);
             // The lines below the playfield show too, and stay in pen 0.
             return self.on_both(|canvas| canvas.clear(pen));
         }

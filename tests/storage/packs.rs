@@ -69,6 +69,14 @@ fn sprites_from_before_a_load_are_neither_left_behind_nor_erased_later() -> Resu
         let lit = cpc.ram()[0xC000..0x10000].iter().filter(|&&byte| byte != 0);
         assert_eq!(lit.count(), stamped_bytes);
     }
+    let mut holes = Vec::new();
+    for mark in [6, 7] {
+        cpc.run_until_mark(mark)?;
+        let lines = cpc.ram()[0xC000..0x10000].chunks(0x800);
+        let playfield = lines.flat_map(|it| &it[..20 * 64]);
+        holes.push(playfield.filter(|&&byte| byte != PEN_2).count());
+    }
+    assert_eq!(holes, [0, 0], "after a drop, and a clear above a panel");
     Ok(())
 }
 

@@ -24,6 +24,12 @@ pub trait Backdrop<F: Format>: Sealed {
     where
         Self: 'a;
 
+    /// What a renderer drops as it ends. A `Drop` of the renderer's own would prolong its backdrop's borrows.
+    #[doc(hidden)]
+    type Guard;
+    #[doc(hidden)]
+    const GUARD: Self::Guard;
+
     /// Its frames are made while the last picture shows, and drawn later.
     #[doc(hidden)]
     const AHEAD: bool = false;

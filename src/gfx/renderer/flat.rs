@@ -32,6 +32,9 @@ impl<F: Format> Backdrop<F> for Flat {
     type Erase = Self;
     type List<const N: usize> = Patches<FlatPatch, N>;
     type Cursor<'a> = Room<'a, FlatPatch>;
+    type Guard = ();
+
+    const GUARD: () = ();
 
     unsafe fn empty<const N: usize>(list: *mut Self::List<N>) {
         // SAFETY: the caller's promise.

@@ -71,6 +71,7 @@ pub struct Renderer<F: Format, B: Backdrop<F>, const N: usize, const BUFFERS: us
     /// If `turn` is [`AFTER_LOADS`]: the owner's turn, and the count of loads.
     loaded_turn: MaybeUninit<(u16, u32)>,
     lists: MaybeUninit<[B::List<N>; BUFFERS]>,
+    _guard: B::Guard,
 }
 
 impl<F: Format, B: Backdrop<F>, const N: usize, const BUFFERS: usize> Renderer<F, B, N, BUFFERS> {
@@ -85,6 +86,7 @@ impl<F: Format, B: Backdrop<F>, const N: usize, const BUFFERS: usize> Renderer<F
             turn: 0,
             loaded_turn: MaybeUninit::uninit(),
             lists: MaybeUninit::uninit(),
+            _guard: B::GUARD,
         }
     }
 

@@ -57,6 +57,9 @@ impl<F: Format, const BYTES: usize> Backdrop<F> for Saved<BYTES> {
     type Erase = Self;
     type List<const N: usize> = Records<BYTES, N>;
     type Cursor<'a> = ();
+    type Guard = ();
+
+    const GUARD: () = ();
 
     unsafe fn empty<const N: usize>(list: *mut Records<BYTES, N>) {
         // SAFETY: the caller's promise.

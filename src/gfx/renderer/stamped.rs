@@ -52,6 +52,18 @@ pub struct Stamped;
 /// `put.asm` cuts a stamp at the top or at the bottom, and not at both.
 const LEAST_HEIGHT: u8 = 34;
 
+/// Once their renderer is gone, stamps are part of the picture, and loading a pack leaves them.
+pub struct Guard;
+
+impl Drop for Guard {
+    fn drop(&mut self) {
+        // On the host, threads could race to it.
+        if cfg!(cpc) {
+            ring::SHOWN_IN.set(0);
+        }
+    }
+}
+
 impl Sealed for Stamped {}
 
 impl Erase for Stamped {
@@ -64,7 +76,9 @@ impl<F: Format> Backdrop<F> for Stamped {
     /// The lists are statics, so the pointer keeps a renderer, which can `show` them, from the interrupt.
     type List<const N: usize> = PhantomData<*const ()>;
     type Cursor<'a> = ();
+    type Guard = Guard;
 
+    const GUARD: Guard = Guard;
     const AHEAD: bool = true;
 
     unsafe fn empty<const N: usize>(_: *mut Self::List<N>) {

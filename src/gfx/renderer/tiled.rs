@@ -63,7 +63,9 @@ impl<F: Format, const W: usize> Backdrop<F> for Tiled<'_, F, W> {
         = ()
     where
         Self: 'a;
+    type Guard = ();
 
+    const GUARD: () = ();
     const NEEDS_GRID: bool = true;
 
     unsafe fn empty<const N: usize>(list: *mut Notes<N>) {

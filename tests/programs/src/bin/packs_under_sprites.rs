@@ -1,5 +1,5 @@
 //! Loads a pack while its sprites are on the screen. At marks 1 to 3 the screen must be all pen 2, at
-//! mark 4 show a stamp, and at mark 5 be blank.
+//! mark 4 show a stamp, at mark 5 be blank, and at marks 6 and 7 be pen 2 again.
 
 #![no_std]
 #![no_main]
@@ -75,5 +75,23 @@ fn main() -> ! {
     debug::mark(4);
     packs.load(&LEVEL).unwrap();
     debug::mark(5);
+
+    let level = packs.load(&LEVEL).unwrap();
+    {
+        let mut stamps = stamps;
+        stamps.begin(&mut screen.canvas()).draw(&level.stamp, 8, 8);
+        stamps.show();
+    }
+    screen.canvas().clear(2);
+    let level = packs.load(&LEVEL).unwrap();
+    debug::mark(6);
+
+    let mut stamps = Renderer::<Video, Stamped, 2, 1>::new(Stamped);
+    let mut screen = Screen::<Video>::with_panel(20, 2);
+    stamps.begin(&mut screen.canvas()).draw(&level.stamp, 8, 8);
+    stamps.show();
+    screen.clear(2);
+    packs.load(&LEVEL).unwrap();
+    debug::mark(7);
     debug::exit(0)
 }
