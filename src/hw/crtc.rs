@@ -12,7 +12,7 @@
 
 use core::cell::UnsafeCell;
 
-use crate::rt::interrupt::uninterrupted;
+use crate::rt::interrupt::{Band, band, is_on_and_awaited, uninterrupted, without_handler};
 use crate::z80_asm;
 
 /// A register, with the value that the standard screen gives it.
@@ -71,10 +71,17 @@ pub fn write(register: Register, value: u8) {
 /// the line before it; just after VSYNC is safe on all.
 pub fn set_start(start: u16) {
     let [low, high] = start.to_le_bytes();
-    uninterrupted(|| {
+    let write_both = || {
         write_number(Register::StartHigh as u8, high);
         write_number(Register::StartLow as u8, low);
-    });
+    };
+    // After VSYNC, a wait for a split between the halves could show a picture with only one of them.
+    if is_on_and_awaited() && band() != Band::Vsync {
+        // A split may come after a register is chosen, and choose the cursor's, which is not wired.
+        // It cannot spoil both tries.
+        return without_handler(|| (0..2u8).for_each(|_| write_both()));
+    }
+    uninterrupted(write_both);
 }
 
 /// The start that puts the byte at `address` in the top left corner. The address must be even and

@@ -10,7 +10,7 @@
 use core::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 
 use super::Colour;
-use crate::rt::interrupt::uninterrupted;
+use crate::rt::interrupt::{is_on_and_awaited, uninterrupted};
 use crate::z80_asm;
 
 pub(crate) const BORDER: u8 = 0x10;
@@ -108,6 +108,22 @@ pub(crate) unsafe fn set_pens_in_interrupt(first: u8, colours: &[Colour]) {
 }
 
 fn set_ink(ink: u8, colour: Colour) {
+    if is_on_and_awaited() {
+        // SAFETY: as below, and interrupts were on. `ei` takes effect after the last write.
+        return unsafe {
+            z80_asm!(
+                "ld b,&7F",
+                "di",
+                "out (c),c",
+                "ei",
+                "out (c),a",
+                in("c") ink,
+                in("a") colour as u8,
+                out("b") _,
+                options(nomem),
+            );
+        };
+    }
     // SAFETY: `ink` is at most &10 and a colour is &40 to &5F, so neither is a memory command.
     uninterrupted(|| unsafe {
         z80_asm!(

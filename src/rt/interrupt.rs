@@ -101,6 +101,12 @@ pub(crate) fn must_be_on_time() -> bool {
     IS_AWAITED.load(Ordering::Relaxed)
 }
 
+/// As [`must_be_on_time`], and interrupts are on, so a kernel may end with `ei` and need not ask.
+#[inline(always)] // As above.
+pub(crate) fn is_on_and_awaited() -> bool {
+    must_be_on_time() && STATE.get() == State::On
+}
+
 /// Where a frame of sound is played.
 #[inline(always)]
 pub(crate) fn sound_band() -> Band {

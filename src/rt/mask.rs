@@ -77,7 +77,7 @@ fn fence() {
 #[inline(never)]
 unsafe fn release_handler() {
     fence();
-    // SAFETY: the caller's promise. With interrupts off, `rst` does what the CPU does for one, and the
+    // SAFETY: the caller's promise. With interrupts off, the call does what the CPU does for one, and the
     // entry there keeps every register and turns them on again.
     unsafe {
         STATE.set(State::On);
@@ -85,9 +85,10 @@ unsafe fn release_handler() {
         while DEFERRED.read() != 0 {
             disable();
             DEFERRED.write(DEFERRED.read().wrapping_sub(1));
+            // An `rst` in any assembly would keep the back end from using the restart vectors.
             z80_asm!(
                 ";banks offscreen no-calls no-stores",
-                "rst &38",
+                "call &0038",
                 options(stack = 2)
             );
         }
@@ -202,7 +203,7 @@ pub(crate) fn uninterrupted(ports: impl FnOnce()) {
     }
 }
 
-/// As [`uninterrupted`], for a long run that only the handler could disturb.
+/// As [`uninterrupted`], for a run that only the handler could disturb.
 pub(crate) fn ports_without_handler(ports: impl FnOnce()) {
     match DEFERS.load(Relaxed) {
         true => without_handler(ports),

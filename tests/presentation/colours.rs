@@ -13,6 +13,8 @@ static PROGRAM: LazyLock<Program> =
 
 const STILL: u8 = 0;
 const PANEL: u8 = 1;
+const AT_WORK: u8 = 4;
+const FLIPPING: u8 = 5;
 const KEPT: u8 = 0xFF;
 /// The top's pens have the colours 0 to 15, and its border this one.
 const BORDER: usize = 16;
@@ -200,18 +202,22 @@ fn they_hold_over_a_scroller_with_a_panel() {
 
 #[test]
 fn the_librarys_own_work_moves_no_split() {
-    const AT_WORK: u8 = 4;
     let work = [
-        "map", "edge", "tiled", "box", "keys", "sound", "shared", "psg",
+        "map", "edge", "tiled", "box", "keys", "sound", "shared", "psg", "fade", "pen",
     ];
-    let start = |kind| {
-        let mut cpc = ready(AT_WORK, kind, CrtcType::Type0);
+    let flips = ["flip", "panel's flip", "late flip", "panel's late flip"];
+    // Each has its case, its kind, and the kind that shows the same picture at rest.
+    let work = (1..).zip(work).map(|(kind, it)| (it, AT_WORK, kind, 0));
+    let flips = (0..).zip(flips);
+    let all = work.chain(flips.map(|(nth, it)| (it, FLIPPING, 2 * nth + 1, 2 * nth)));
+    let start = |case, kind| {
+        let mut cpc = ready(case, kind, CrtcType::Type0);
         cpc.set_picture(true).run_frames(3).unwrap();
         cpc
     };
-    let at_rest = start(0).screen().clone();
-    let ragged_frames = (1..).zip(work).map(|(kind, name)| {
-        let mut cpc = start(kind);
+    let ragged_frames = all.map(|(name, case, kind, resting)| {
+        let at_rest = start(case, resting).screen().clone();
+        let mut cpc = start(case, kind);
         let is_ragged = |frame: &usize| {
             match frame % 2 {
                 0 => cpc.hold(Key::Q),
@@ -220,14 +226,32 @@ fn the_librarys_own_work_moves_no_split() {
             cpc.run_frames(1).unwrap();
             *cpc.screen() != at_rest
         };
-        let ragged = (0..25).filter(is_ragged).count();
+        let ragged = (0..100).filter(is_ragged).count();
         let bands = cpc.marks().iter().filter(|mark| mark.id < 6);
-        assert!(bands.clone().count() >= 6 * 28, "{name}");
+        assert!(bands.clone().count() >= 6 * 103, "{name}");
         let in_turn = (0..6).cycle().zip(bands).all(|(band, it)| it.id == band);
         assert!(in_turn, "the handler missed a band: {name}");
         (name, ragged)
     });
-    assert_eq!(Vec::from_iter(ragged_frames), work.map(|name| (name, 0)));
+    assert_eq!(Vec::from_iter(ragged_frames.filter(|it| it.1 != 0)), []);
+}
+
+#[test]
+fn a_split_loses_no_write_of_the_start() {
+    /// The program reads each start back, and marks 0 if it differs, or else 1.
+    const SETTING_STARTS: u8 = 6;
+    let mut cpc = ready(SETTING_STARTS, 0, CrtcType::Type0);
+    cpc.run_frames(400).unwrap();
+    let count = |id| cpc.marks().iter().filter(|mark| mark.id == id).count();
+    let (lost, kept) = (count(0), count(1));
+    assert!(lost == 0 && kept > 5000, "{lost} lost, {kept} kept");
+}
+
+#[test]
+fn a_program_with_splits_keeps_its_restarts() {
+    const JP: u8 = 0xC3;
+    assert!(PROGRAM.image().symbol("__set_restarts").is_some());
+    assert_eq!(ready(STILL, 0, CrtcType::Type0).ram()[8], JP);
 }
 
 #[test]

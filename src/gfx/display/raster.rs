@@ -123,7 +123,7 @@ pub fn show(start: u16, top: u8, after_vsync: bool) {
 }
 
 fn leave_to_tick(start: u16, top: u8, after_vsync: bool) {
-    interrupt::uninterrupted(|| {
+    interrupt::ports_without_handler(|| {
         START.write(start);
         TOP.write(top);
     });
@@ -135,6 +135,8 @@ fn leave_to_tick(start: u16, top: u8, after_vsync: bool) {
 }
 
 /// The interrupt has just prepared the next picture, but there is still time to change it.
+///
+/// It keeps even splits away: their wait could put the rest of it into the playfield's frame.
 fn overtake_tick() {
     interrupt::free(|| {
         if interrupt::band() == Band::Vsync && SPLIT_ROWS.load(Relaxed) != 0 {

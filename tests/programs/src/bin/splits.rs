@@ -12,7 +12,7 @@ use rustrad::gfx::{
     self, Fade, LineSplits, Look, Map, Mode0, Picture, Renderer, Screen, Scroller, Splits, Sprite,
     Tiled, Tiles, sprite, tiles,
 };
-use rustrad::hw::{Colour, Mode, gate_array, ppi, psg};
+use rustrad::hw::{Colour, Mode, crtc, gate_array, ppi, psg};
 use rustrad::interrupt::{self, Band, Shared};
 use rustrad::{debug, input, z80_asm};
 
@@ -133,15 +133,85 @@ fn start_band_splits() {
     interrupt::start(|tick| SPLITS.apply(tick));
 }
 
+const DAY: Look = Look::new().border(Colour::Blue).pens(1, &[Colour::Red]);
+const NIGHT: Look = Look::new().border(Colour::Green).pens(1, &[Colour::Pink]);
+static SKY: LineSplits<4> =
+    LineSplits::new(DAY, [(37, NIGHT), (89, DAY), (141, NIGHT), (193, DAY)]);
+
+/// Flips a screen of pen 1, just after the wait for the frame or at all times.
+fn flip_under_splits(kind: u8) -> ! {
+    /// Only a late flip can move the first of these.
+    static HIGH: LineSplits<2> = LineSplits::new(DAY, [(12, NIGHT), (141, DAY)]);
+    static IS_LATE: Shared<bool> = Shared::new(false);
+
+    let [flips, has_panel, is_late] = [1, 2, 4].map(|bit| kind & bit != 0);
+    let mut screen = match has_panel {
+        true => Screen::<Narrow>::with_panel(20, 4),
+        false => Screen::<Narrow>::single(),
+    };
+    screen.clear(1);
+    IS_LATE.set(is_late);
+    interrupt::start(|tick| {
+        debug::mark(tick.band() as u8);
+        gfx::tick(tick);
+        match IS_LATE.get() {
+            true => SKY.apply(tick),
+            false => HIGH.apply(tick),
+        }
+    });
+    frame::wait();
+    debug::mark(9);
+    let mut pause = 0u8;
+    loop {
+        if is_late {
+            // So that flips do not fall into step with the interrupts.
+            pause = pause.wrapping_mul(5).wrapping_add(1);
+            (0..pause / 32).for_each(|it| _ = core::hint::black_box(it));
+        } else {
+            frame::wait();
+        }
+        if flips {
+            screen.flip();
+        }
+    }
+}
+
+/// A CRTC of type 0 lets it be read.
+fn read_start() -> u16 {
+    u16::from_be_bytes([12u8, 13].map(|number| {
+        let value: u8;
+        // SAFETY: the ports select only the CRTC.
+        unsafe {
+            z80_asm!(
+                "ld b,&BC", "out (c),c", "ld b,&BF", "in a,(c)",
+                in("c") number, out("a") value, out("b") _,
+            );
+        }
+        value
+    }))
+}
+
+/// Reads back each start that it sets, under splits that are low enough to write to the CRTC as they wait.
+fn set_starts_under_splits() -> ! {
+    static LOW: LineSplits<2> = LineSplits::new(DAY, [(60, NIGHT), (160, DAY)]);
+    let _screen = Screen::<Mode0>::single();
+    interrupt::start(|tick| LOW.apply(tick));
+    debug::mark(9);
+    let mut step = 0u8;
+    loop {
+        step = step.wrapping_mul(5).wrapping_add(1);
+        (0..step / 32).for_each(|it| _ = core::hint::black_box(it));
+        // CRTC types disagree on a start that changes near the top of the picture.
+        if interrupt::last_band() != Some(Band::Line294) {
+            let start = u16::from_le_bytes([step, 0x30 | (step % 4)]);
+            crtc::set_start(start);
+            debug::mark((interrupt::free(read_start) == start).into());
+        }
+    }
+}
+
 /// Does one kind of the library's work without end. All that it draws is in pen 1, so the picture stays the same.
 fn work_under_splits(kind: u8) -> ! {
-    const fn look(border: Colour, pen: &'static [Colour]) -> Look {
-        Look::new().border(border).pens(1, pen)
-    }
-    const DAY: Look = look(Colour::Blue, &[Colour::Red]);
-    const NIGHT: Look = look(Colour::Green, &[Colour::Pink]);
-    static SKY: LineSplits<4> =
-        LineSplits::new(DAY, [(37, NIGHT), (89, DAY), (141, NIGHT), (193, DAY)]);
     static PLAIN: Tiles<Mode0, 2, 8> = tiles!(Mode0, 2, 8, Picture::from_art(&["1111"; 8]));
     static MAP: Map<Mode0, 2> = Map::new(&PLAIN, 44, &[0; 44 * 25]);
     static BLOCK: Sprite<Mode0> = sprite!(Mode0, masked, Picture::from_art(&["11111111"; 14]));
@@ -191,7 +261,9 @@ fn work_under_splits(kind: u8) -> ! {
                 let [first, .., last] = TALLY.get();
                 assert!(first == last);
             }
-            _ => psg::set_volume(Channel::A, step % 16),
+            8 => psg::set_volume(Channel::A, step % 16),
+            9 => _ = Fade::new([Colour::Red], [Colour::Blue]).show_next(),
+            _ => gate_array::set_pen(step | 2, Colour::Lime),
         }
     }
 }
@@ -221,6 +293,8 @@ fn main() -> ! {
             fades()
         }
         4 => work_under_splits(CASE.get()[1]),
+        5 => flip_under_splits(CASE.get()[1]),
+        6 => set_starts_under_splits(),
         _ => {
             static SPLITS: LineSplits<1> = LineSplits::new(TOP, [(120, LOWER)]);
             let _screen = Screen::<Mode0>::single();
