@@ -74,8 +74,8 @@ fn stores(outline: &Outline) -> Vec<Store> {
     outline.steps.iter().enumerate().filter_map(one).collect()
 }
 
-fn global<'a>(outline: &Outline<'a>, store: &Store) -> Option<&'a str> {
-    match outline.nodes[store.root].form {
+fn global<'a>(outline: &Outline<'a>, root: NodeId) -> Option<&'a str> {
+    match outline.nodes[root].form {
         Form::Global(name) => Some(name),
         _ => None,
     }
@@ -184,13 +184,13 @@ pub(super) fn find<'a>(
 impl<'a> Pairing<'_, 'a> {
     fn flushes(&self, wanted: &Store) -> [&[bool]; 2] {
         let is_exposed =
-            global(self.reference, wanted).is_some_and(|it| self.source.is_exposed(it));
+            global(self.reference, wanted.root).is_some_and(|it| self.source.is_exposed(it));
         (self.flushes.each_ref()).map(|it| if is_exposed { &it[..] } else { &[] })
     }
 
     /// LLVM numbers the parts of a static that it splits.
     fn is_split(&self, wanted: &Store, made: &Store) -> bool {
-        let names = global(self.reference, wanted).zip(global(self.actual, made));
+        let names = global(self.reference, wanted.root).zip(global(self.actual, made.root));
         let rest = names.and_then(|(whole, part)| part.strip_prefix(whole));
         rest.is_some_and(|it| it.starts_with('.'))
     }
@@ -212,9 +212,19 @@ impl<'a> Pairing<'_, 'a> {
     /// The part of a store that the actual ones leave out. One at an index may meet it, but only a
     /// twin is taken to make it.
     fn unmade(&self, wanted: &Store, made: &[&Store], are_twins: bool) -> Option<Store> {
+        // A store to one place is the heir to one round at most, or to one choice of the pointer.
+        let is_fixed = |it: &&Store| {
+            it.bytes()
+                .is_some_and(|it| Some(it.len()) <= wanted.size.map(usize::from))
+                && (self.actual.is_local(it.root) || global(self.actual, it.root).is_some())
+        };
+        let varies = || self.reference.origins(&[wanted.root]) != [wanted.root];
+        if !are_twins && made.iter().all(is_fixed) && varies() {
+            return Some(*wanted);
+        }
         let Some(bytes) = wanted.bytes().filter(|_| !made.is_empty()) else {
-            let is_in_object =
-                self.reference.is_local(wanted.root) || global(self.reference, wanted).is_some();
+            let is_in_object = self.reference.is_local(wanted.root)
+                || global(self.reference, wanted.root).is_some();
             let makes_it = |it: &&Store| {
                 are_twins
                     || !is_in_object
@@ -275,11 +285,11 @@ impl<'a> Pairing<'_, 'a> {
         let (node, offset) = base.1.map_or((made.address, 0), |it| (base.0, it));
         // One address would not do for all the rounds of a loop.
         let is_whole = wanted.offset.is_none()
-            && (global(actual, made).is_some() || actual.is_local(made.root));
+            && (global(actual, made.root).is_some() || actual.is_local(made.root));
         Misplaced {
             bytes: made.size.filter(|_| !is_whole).map(|it| (node, offset, it)),
             object: actual.is_local(made.root).then_some(made.root),
-            global: global(actual, made),
+            global: global(actual, made.root),
             steps: (0..actual.steps.len()).filter(is_misplaced).collect(),
         }
     }
@@ -302,53 +312,78 @@ impl<'a> Pairing<'_, 'a> {
         locals.filter(move |&it| self.values.can_be(pointer, it))
     }
 
+    /// The actual locals whose addresses the reference puts in memory.
+    fn captured(&self) -> Vec<NodeId> {
+        let kept = (self.reference.steps.iter()).filter_map(|it| match it.action {
+            Action::Store { value, .. } => value,
+            _ => None,
+        });
+        let targets = self.reference.origins(&Vec::from_iter(kept));
+        let homes = targets.iter().filter_map(|it| self.locals.get(it));
+        homes.copied().collect()
+    }
+
+    /// The actual nodes that an origin of the reference's addresses stands for, and for each whether
+    /// it is that very address. If not, it only lies in the same object.
+    fn targets(&self, origin: NodeId) -> Vec<(NodeId, bool)> {
+        if self.reference.is_local(origin) {
+            return match self.locals.get(&origin) {
+                Some(&home) => vec![(home, true)],
+                None => self.locals_like(origin).map(|it| (it, true)).collect(),
+            };
+        }
+        let (nodes, are_all) = self.values.actual_nodes(origin);
+        if let Some(&first) = nodes.first()
+            && !self.actual.is_local(first)
+            && self.values.is_throughout(origin, first)
+        {
+            return vec![(first, true)];
+        }
+        // A pointer that cannot be told may lead to any local whose address is in memory.
+        let others = if are_all { Vec::new() } else { self.captured() };
+        let nodes = nodes.into_iter().map(|it| (it, are_all));
+        nodes
+            .chain(others.into_iter().map(|it| (it, false)))
+            .collect()
+    }
+
     /// There is nothing if its target is gone too.
     fn dropped(&self, wanted: &Store) -> Vec<Misplaced<'a>> {
-        let reach = Reach::new(self.reference, wanted.step, 0, self.flushes(wanted)[1]);
+        let (actual, reference) = (self.actual, self.reference);
+        let reach = Reach::new(reference, wanted.step, 0, self.flushes(wanted)[1]);
         let is_done = |it: [usize; 2]| reach.is_done[it[0]];
         let is_flush = |at: usize| self.flushes(wanted)[0].get(at) == Some(&true);
-        let steps = (0..self.actual.steps.len()).filter(|&at| self.places[at].is_some_and(is_done));
-        let steps = steps.filter(|&at| !is_flush(at));
-        let misplaced = |root: Option<NodeId>, global| Misplaced {
-            bytes: root.and_then(|it| Some((it, wanted.offset?, wanted.size?))),
-            object: root.filter(|&it| self.actual.is_local(it)),
-            global,
-            steps: steps.clone().collect(),
-        };
-        let root = self.values.likeliest(wanted.root);
-        let mut roots = Vec::new();
-        match global(self.reference, wanted) {
-            Some(name) => return vec![misplaced(root, Some(name))],
-            None if self.reference.is_local(wanted.root) => {
-                roots.extend(self.locals.get(&wanted.root));
-                if roots.is_empty() {
-                    roots.extend(self.locals_like(wanted.root));
+        let steps = (0..actual.steps.len()).filter(|&at| self.places[at].is_some_and(is_done));
+        let steps = Vec::from_iter(steps.filter(|&at| !is_flush(at)));
+        let mut found = Vec::new();
+        for origin in reference.origins(&[wanted.root]) {
+            // A pointer that walks through an object, or is chosen, may be anywhere in it.
+            let bytes = |node: NodeId, is_exact: bool| {
+                (is_exact && origin == wanted.root).then_some((node, wanted.offset?, wanted.size?))
+            };
+            let mut doubt = |bytes, object, global| {
+                found.push(Misplaced {
+                    bytes,
+                    object,
+                    global,
+                    steps: steps.clone(),
+                });
+            };
+            match reference.nodes[origin].form {
+                Form::Number(0) if origin != wanted.root => {}
+                Form::Global(name) => {
+                    let node = self.values.actual_nodes(origin).0.first().copied();
+                    doubt(node.and_then(|it| bytes(it, true)), None, Some(name));
+                }
+                _ => {
+                    for (node, is_exact) in self.targets(origin) {
+                        let root = actual.root(node).0;
+                        let object = actual.is_local(root).then_some(root);
+                        doubt(bytes(node, is_exact), object, global(actual, root));
+                    }
                 }
             }
-            None if root.is_some_and(|it| self.actual.is_local(it)) => {
-                roots.extend(self.locals_like(wanted.root));
-            }
-            // The pointer itself has gone, so it may lead to any local whose address is in memory.
-            None if root.is_none() => {
-                let kept = self
-                    .reference
-                    .steps
-                    .iter()
-                    .filter_map(|it| match it.action {
-                        Action::Store { value, .. } => value,
-                        _ => None,
-                    });
-                let targets = self.reference.origins(&Vec::from_iter(kept));
-                let homes = targets.iter().filter_map(|it| self.locals.get(it));
-                return homes
-                    .map(|&it| Misplaced {
-                        bytes: None,
-                        ..misplaced(Some(it), None)
-                    })
-                    .collect();
-            }
-            None => roots.extend(root),
         }
-        Vec::from_iter(roots.into_iter().map(|it| misplaced(Some(it), None)))
+        found
     }
 }

@@ -138,10 +138,25 @@ impl Values {
         (self.candidates[node].iter()).any(|it| Some(it.sample) == sample)
     }
 
-    /// The actual node that one of the reference is likeliest to be.
-    pub fn likeliest(&self, node: NodeId) -> Option<NodeId> {
-        let mut all = self.candidates[node].iter();
-        all.find_map(|it| self.samples.actual.get(it.sample).copied())
+    /// Whether it can be that in every trial, and in every round of its loops.
+    pub fn is_throughout(&self, node: NodeId, actual: NodeId) -> bool {
+        let wanted = (self.samples.of_node[actual], ALL, 0);
+        (self.candidates[node].iter())
+            .any(|it| (Some(it.sample), it.trials, it.when.between) == wanted)
+    }
+
+    /// The actual nodes that one of the reference can be, the likeliest first, and whether those are
+    /// all that it can be. They are not if they only stand for some rounds of a loop.
+    pub fn actual_nodes(&self, node: NodeId) -> (Vec<NodeId>, bool) {
+        let all = &self.candidates[node];
+        let nodes = all
+            .iter()
+            .filter_map(|it| self.samples.actual.get(it.sample));
+        let is_told = |it: &Candidate| self.samples.is_actual(it.sample) && it.when.between == 0;
+        (
+            nodes.copied().collect(),
+            !all.is_empty() && all.iter().all(is_told),
+        )
     }
 }
 
