@@ -114,4 +114,7 @@ pub(crate) const LLVM: &[&str] = &[
     "-phi-node-folding-threshold=0",
     "-two-entry-phi-node-folding-threshold=0",
     "-speculate-one-expensive-inst=false",
+    // Or else it takes a function that starts with a cold call for cold, with the game's loop in it.
+    // What is declared cold stays so.
+    "-force-attribute=hot",
 ];
