@@ -150,35 +150,35 @@ impl Stage for Turn<'_> {
     fn display(&mut self) {
         let camera = &self.objects.camera;
         let corner = camera.corner;
-        if core::mem::take(&mut self.sprites) + camera.effort >= CROWD || self.objects.fight.is_on()
-        {
+        if self.sprites + camera.effort >= CROWD || self.objects.fight.is_on() {
             self.hold = HOLD_PASSES;
         }
         self.view.hold_animations(!run_down(&mut self.hold));
         self.view.scroll_to(corner.x as u16, corner.y as u16);
         let mut frame = self.painters[0].begin_scrolled(&mut self.view);
+        let (figures, mut sprites) = (self.level.figures, 0);
+        let lagging = corner.x + i16::from(camera.lag);
         for object in self.objects.visible() {
-            self.sprites += 1;
-            let figure = match object.frame.checked_sub(frames::MISSILE) {
-                Some(own) => &self.level.figures[usize::from(own)],
-                None => &COMMON[usize::from(object.frame)],
+            sprites += 1;
+            // There are fewer than 256, and a byte is quicker.
+            let number = object.frame as u8;
+            let figure = match number.checked_sub(frames::MISSILE as u8) {
+                Some(own) => &figures[usize::from(own)],
+                None => &COMMON[usize::from(number)],
             };
             let sprite = if object.is(Flag::FacingRight) {
                 figure.right
             } else {
                 figure.left
             };
-            let lag = if object.frame < frames::PUFF {
-                camera.lag
+            let left = if number < frames::PUFF as u8 {
+                lagging
             } else {
-                0
+                corner.x
             };
-            frame.draw(
-                sprite,
-                object.x - corner.x - i16::from(lag),
-                object.y - corner.y,
-            );
+            frame.draw(sprite, object.x - left, object.y - corner.y);
         }
+        self.sprites = sprites;
     }
 
     fn outcome(&mut self, session: &mut Session) -> Outcome {
