@@ -127,3 +127,24 @@ fn the_games_the_examples_and_the_template_have_no_hints() {
     }
     assert!(hints.is_empty(), "users write plain Rust: {hints:#?}");
 }
+
+/// LLVM would take all of `main` for cold, and it would be compiled for size.
+#[test]
+fn a_loop_is_as_fast_after_a_cold_call_as_after_another() {
+    let main = "set_up();
+        loop {
+            debug::mark(1);
+            let mut cells = core::hint::black_box([3u16; 40]);
+            cells.iter_mut().for_each(|cell| *cell = *cell * 10 + *cell / 64);
+            core::hint::black_box(cells);
+        }";
+    let [cold, plain] = ["#[cold]", ""].map(|attribute| {
+        let items = format!("{attribute} #[inline(never)] fn set_up() {{ debug::mark(0) }}");
+        let ran =
+            Folder::with_package(&source(&items, main), "").cpc("run --headless --frames 2 --json");
+        let json = ran.assert(0, &[]).json();
+        let time = |nth: usize| json["marks"][nth]["nops"].as_u64().unwrap();
+        time(2) - time(1)
+    });
+    assert_eq!(cold, plain);
+}
