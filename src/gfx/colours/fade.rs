@@ -98,21 +98,25 @@ impl<const N: usize> Iterator for Fade<N> {
 /// Moves the level that is furthest from the goal's. Green, the brightest, is the first to fall and
 /// the last to rise, so that dim steps lean to blue, as dusk does.
 fn towards(colour: Colour, goal: Colour) -> Colour {
-    const RED: usize = 0;
-    const GREEN: usize = 1;
-    const BLUE: usize = 2;
-    let (mut levels, goal) = (colour.levels(), goal.levels());
-    for gap in [2, 1] {
-        for (falling, rising) in [(GREEN, BLUE), (RED, RED), (BLUE, GREEN)] {
-            if levels[falling] == goal[falling] + gap {
-                levels[falling] -= 1;
-            } else if levels[rising] + gap == goal[rising] {
-                levels[rising] += 1;
-            } else {
-                continue;
-            }
-            return Colour::from_levels(levels);
+    let [mut red, mut green, mut blue] = colour.levels();
+    let [to_red, to_green, to_blue] = goal.levels();
+    for gap in (1..3).rev() {
+        if green == to_green + gap {
+            green -= 1;
+        } else if blue + gap == to_blue {
+            blue += 1;
+        } else if red == to_red + gap {
+            red -= 1;
+        } else if red + gap == to_red {
+            red += 1;
+        } else if blue == to_blue + gap {
+            blue -= 1;
+        } else if green + gap == to_green {
+            green += 1;
+        } else {
+            continue;
         }
+        return Colour::from_levels([red, green, blue]);
     }
     colour
 }
