@@ -356,7 +356,10 @@ impl<'a> Pairing<'_, 'a> {
         let steps = (0..actual.steps.len()).filter(|&at| self.places[at].is_some_and(is_done));
         let steps = Vec::from_iter(steps.filter(|&at| !is_flush(at)));
         let mut found = Vec::new();
-        for origin in reference.origins(&[wanted.root]) {
+        let origins = reference.origins(&[wanted.root]);
+        let is_null = |&it: &NodeId| matches!(reference.nodes[it].form, Form::Number(0));
+        let is_optional = origins.iter().any(is_null);
+        for origin in origins {
             // A pointer that walks through an object, or is chosen, may be anywhere in it.
             let bytes = |node: NodeId, is_exact: bool| {
                 (is_exact && origin == wanted.root).then_some((node, wanted.offset?, wanted.size?))
@@ -371,6 +374,13 @@ impl<'a> Pairing<'_, 'a> {
             };
             match reference.nodes[origin].form {
                 Form::Number(0) if origin != wanted.root => {}
+                // As to an object that was spawned. To doubt its whole table would hide the game's data.
+                Form::Global(name) if is_optional => {
+                    for node in self.values.actual_nodes(wanted.root).0 {
+                        let bytes = wanted.offset.zip(wanted.size);
+                        doubt(bytes.map(|it| (node, it.0, it.1)), None, Some(name));
+                    }
+                }
                 Form::Global(name) => {
                     let node = self.values.actual_nodes(origin).0.first().copied();
                     doubt(node.and_then(|it| bytes(it, true)), None, Some(name));
