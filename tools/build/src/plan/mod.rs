@@ -3,6 +3,7 @@
 //! A plan is flat, with all that lies below the screens as one stretch, or else banked: then each
 //! block of 16 KB is a stretch, and the sections are first shared out among them.
 
+mod arena;
 mod script;
 mod share;
 mod stretch;

@@ -1,11 +1,12 @@
 //! The stretches of memory that sections are packed into: the 64 KB, or else each block of 16.
 
+use super::arena::{Arena, Group};
 use super::{MEMORY, ORIGIN, SCREEN};
 use crate::Settings;
-use crate::placement::{self, Contents, Item, Placement, place};
+use crate::placement::{self, Contents, Item, place};
 use crate::sections::{Kind, START, Section};
 use rustrad_z80::{Block, Blocks, Space};
-use std::{cmp::Reverse, collections::BTreeMap, ops::Range};
+use std::{collections::BTreeMap, ops::Range};
 
 pub(crate) const BLOCK: u32 = 0x4000;
 /// In the names of sections that must stay in view while a bank covers &4000 to &7FFF.
@@ -134,37 +135,34 @@ impl Stretch {
         let item = |index: &usize| self.item(sections[*index].0);
         let mut addresses = vec![0; sections.len()];
 
-        let mut arena = Item {
-            size: 0,
-            align: 1,
-            contents: Contents::Uncleared,
+        let loaded = |item: Item| Item {
+            contents: Contents::Loaded,
             below: None,
+            ..item
         };
-        // What the most packs share goes lowest, and each group above all others of its packs.
-        let mut order = Vec::from_iter(&groups);
-        order.sort_by_key(|(packs, _)| Reverse(packs.len()));
-        let mut ends = [0; 256];
-        for (packs, members) in order {
-            let items = Vec::from_iter(members.iter().map(item).map(|item| Item {
-                contents: Contents::Loaded,
-                below: None,
-                ..item
-            }));
-            let start = packs.iter().map(|&it| ends[usize::from(it)]).max();
-            let placement = pack(start.unwrap_or(0)..MEMORY, &[], &items);
-            (packs.iter()).for_each(|&it| ends[usize::from(it)] = placement.end);
-            arena.size = arena.size.max(placement.end);
-            arena.align = (items.iter().map(|it| it.align)).fold(arena.align, u32::max);
-            for (&index, offset) in members.iter().zip(placement.addresses) {
-                addresses[index] = offset;
-            }
-        }
+        let overlays = Vec::from_iter(groups.iter().map(|(packs, members)| Group {
+            packs,
+            items: members.iter().map(item).map(loaded).collect(),
+        }));
+        let arena = Arena::new(&overlays);
+        let aligns = overlays.iter().flat_map(|it| &it.items).map(|it| it.align);
 
         let mut items = Vec::from_iter(own.iter().map(item));
-        items.extend((!groups.is_empty()).then_some(arena));
-        let placement = pack(self.usable(), &self.reserved, &items);
+        items.extend(aligns.max().map(|align| Item {
+            size: arena.size,
+            align,
+            contents: Contents::Uncleared,
+            below: None,
+        }));
+        let space = placement::Space {
+            extent: self.usable(),
+            reserved: self.reserved.clone(),
+        };
+        let placement = place(&space, &items);
         let start = (placement.addresses.get(own.len())).map_or(placement.end, |&it| it);
-        (groups.values().flatten()).for_each(|&index| addresses[index] += start);
+        for (&index, offset) in (groups.values().flatten()).zip(arena.offsets.concat()) {
+            addresses[index] = start + offset;
+        }
         for (&index, &address) in own.iter().zip(&placement.addresses) {
             addresses[index] = address;
         }
@@ -201,11 +199,6 @@ impl Filled {
     pub(crate) fn free(&self) -> u32 {
         self.stretch.usable().end.saturating_sub(self.end)
     }
-}
-
-fn pack(extent: Range<u32>, reserved: &[Range<u32>], items: &[Item]) -> Placement {
-    let reserved = reserved.to_vec();
-    place(&placement::Space { extent, reserved }, items)
 }
 
 /// Where a section must end at the latest.
