@@ -97,6 +97,13 @@ pub struct Decision {
     pub free: u32,
 }
 
+impl Decision {
+    /// Whether both would give the same program.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.blocks == other.blocks && self.routing == other.routing
+    }
+}
+
 impl<'f> Analysis<'f> {
     /// A section that is in none of `units` is taken to be resident.
     pub fn new(facts: &'f Facts, units: Vec<Unit>) -> Self {

@@ -202,7 +202,7 @@ pub struct Assembly {
 }
 
 /// Where the functions lie, and which calls change the map.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Routing {
     /// For each function, a number that it shares with those of its block. If it is empty, no two share any code.
     pub blocks: Vec<u8>,

@@ -3,23 +3,19 @@
 //! `rustrad-banks` decides from the sizes of a draft. The final code shares repeats and has stubs, and
 //! placement leaves gaps, so a decision that turns out not to fit is made again with what was learnt.
 
+mod budget;
+
 use crate::plan::Plan;
 use crate::sections::{self, Needed, Section};
-use crate::{Demands, Ir, Pack, Result, Settings, packs};
-use rustrad_banks::{Analysis, Decision, FAR, Role, Room, Unit};
+use crate::{Demands, Ir, Pack, Result, packs};
+use budget::Budget;
+use rustrad_banks::{Analysis, Decision, FAR, Role, Unit};
 use rustrad_codegen::banks::{Facts, Kind, Routing, Unplaced};
 use rustrad_codegen::{Goal, Options, Output};
-use rustrad_z80::Block;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 /// Sections of compiled code that the runtime needs under every map.
 const RESIDENT: [&str; 3] = [".below_banks", ".text.interrupt", ".text.far_scope"];
-/// A program that names one of these has a heap, or uses its free memory.
-const HEAP: [&str; 2] = ["__heap_start", "__free_start"];
-/// The resident bytes that are kept for recursion, if there is room.
-const RECURSION: u32 = 2048;
-/// What crossings are expected to add to the stack.
-const STACK_MARGIN: u32 = 24;
 /// Up to this many bytes, the sprites of packs share one bank, so that their kernels can lie there too.
 const MOST_SPRITES: u32 = 13_000;
 const PAGE: u32 = 256;
@@ -55,13 +51,23 @@ impl Ir {
         let mut best: Option<(Output, Plan)> = None;
         // Once it fits, further attempts are for speed, and may fail.
         let mut has_fitted = false;
+        let mut failed: Option<Decision> = None;
         for _ in 0..ATTEMPTS {
+            let has_failed = |new: &Decision| failed.as_ref().is_some_and(|it| it.is_like(new));
             let mut decision = sharing.decide(&budget.room());
+            while decision.excess == 0 && has_failed(&decision) && budget.allow_for_overflow() {
+                decision = sharing.decide(&budget.room());
+            }
             if has_fitted && decision.excess > 0 {
                 break;
             }
             if budget.give_up_reserve(decision.excess) {
                 decision = sharing.decide(&budget.room());
+            }
+            match has_failed(&decision) {
+                true if budget.reserve > 0 => continue,
+                true => break,
+                false => {}
             }
             let (mut output, repeats) = unplaced.finish(&decision.routing).map_err(refused)?;
             let mut demands = Demands {
@@ -96,6 +102,7 @@ impl Ir {
             }
             plan.causes = sharing.explain(&budget.whole);
             let is_worth_another = budget.learn(&decision, &plan, analysis.units());
+            failed = Some(decision);
             if best.as_ref().is_none_or(|it| plan.excess < it.1.excess) {
                 best = Some((output, plan));
             }
@@ -196,127 +203,4 @@ fn allow_for_repeats(units: &mut [Unit], draft: &Needed, shared: &Needed) {
     for unit in code {
         unit.size -= (u64::from(unit.size) * saving.min(total) / total.max(1)) as u32;
     }
-}
-
-/// The room that a decision is allowed.
-struct Budget {
-    whole: Room,
-    /// The resident bytes that are to be left for the heap and for recursion.
-    reserve: u32,
-    /// For each block, the bytes by which its code was smaller than expected, and those lost to gaps.
-    saved: [i32; 6],
-    lost: [i32; 6],
-}
-
-/// The blocks that have room of their own.
-const BLOCKS: [Block; 6] = [
-    Block::Resident,
-    Block::Home,
-    Block::Bank4,
-    Block::Bank5,
-    Block::Bank6,
-    Block::Bank7,
-];
-
-fn position(block: Block) -> usize {
-    (BLOCKS.iter().position(|&it| it == block)).unwrap_or(BLOCKS.len() - 1)
-}
-
-impl Budget {
-    fn new(settings: &Settings, needed: &Needed, is_bounded: bool) -> Self {
-        let stack = (needed.stack + STACK_MARGIN).max(settings.stack.into());
-        let [resident, home, banks @ ..] = BLOCKS.map(|block| settings.room(block));
-        let upper = if settings.screens == 1 { home } else { 0 };
-        let has_heap = HEAP
-            .iter()
-            .any(|&name| needed.undefined.iter().any(|it| it == name));
-        let mut whole = Room {
-            resident: [resident - upper, upper],
-            widest: settings.widest_resident(1),
-            home,
-            banks,
-        };
-        take(&mut whole.resident, stack);
-        Self {
-            reserve: match (has_heap, is_bounded) {
-                (true, _) => resident * 3 / 8,
-                (false, false) => RECURSION,
-                (false, true) => 0,
-            },
-            whole,
-            saved: [0; 6],
-            lost: [0; 6],
-        }
-    }
-
-    fn room(&self) -> Room {
-        let mut room = self.whole.clone();
-        take(&mut room.resident, self.reserve);
-        let rooms = [&mut room.resident[0], &mut room.home]
-            .into_iter()
-            .chain(&mut room.banks);
-        for (at, room) in rooms.enumerate() {
-            *room = room.saturating_add_signed(self.saved[at] - self.lost[at]);
-        }
-        room
-    }
-
-    /// Whether the units would leave less than a tenth of all the room.
-    fn is_tight(&self, units: &[Unit]) -> bool {
-        let room = self.room();
-        let room = room.resident.iter().chain(&room.banks).sum::<u32>() + room.home;
-        units.iter().map(|it| it.size).sum::<u32>() > room / 10 * 9
-    }
-
-    /// Says whether there was any to give up.
-    fn give_up_reserve(&mut self, excess: u32) -> bool {
-        let before = self.reserve;
-        self.reserve = before.saturating_sub(excess.next_multiple_of(256));
-        self.reserve < before
-    }
-
-    /// Says whether another attempt could do better.
-    fn learn(&mut self, decision: &Decision, plan: &Plan, units: &[Unit]) -> bool {
-        let before: i32 = self.saved.iter().sum();
-        self.saved = [0; 6];
-        for &(block, bytes) in &decision.code {
-            self.saved[position(block)] += bytes as i32;
-        }
-        let others = units.iter().filter(|it| it.role != Role::Code);
-        let others = BTreeSet::from_iter(others.flat_map(|it| &it.sections));
-        let block_of = |stretch: usize| {
-            plan.stretches[stretch]
-                .stretch
-                .blocks
-                .iter()
-                .next()
-                .map_or(0, position)
-        };
-        for placed in plan
-            .sections
-            .iter()
-            .filter(|it| !others.contains(&it.section.name))
-        {
-            self.saved[block_of(placed.stretch)] -= placed.section.size as i32;
-        }
-        if decision.excess > 0 {
-            let gained = self.saved.iter().sum::<i32>() - before;
-            return self.reserve > 0 || gained > decision.excess as i32 / 2;
-        }
-        for (at, filled) in plan
-            .stretches
-            .iter()
-            .enumerate()
-            .filter(|it| it.1.excess() > 0)
-        {
-            self.lost[block_of(at)] += filled.excess() as i32 + 16;
-        }
-        true
-    }
-}
-
-/// Takes bytes from the end of the resident memory, where the stack is.
-fn take(resident: &mut [u32; 2], bytes: u32) {
-    let last = usize::from(resident[1] > 0);
-    resident[last] = resident[last].saturating_sub(bytes);
 }
