@@ -99,7 +99,8 @@ pub(crate) fn too_big(
     let (size, excess) = (plan.size, plan.excess);
     let stack_excess = plan.with_stack().excess();
     let stack_is_the_cause = stack_excess == excess && excess <= size.stack;
-    let mut lines = vec![format!("`{name}` is too big for memory by {excess} bytes")];
+    let by = |bytes: u32| format!("by {bytes} byte{}", if bytes == 1 { "" } else { "s" });
+    let mut lines = vec![format!("`{name}` is too big for memory {}", by(excess))];
     if stack_is_the_cause {
         lines.push(format!(
             "  the stack of `{name}` does not fit in memory: it needs {} bytes, and {} are left",
@@ -126,8 +127,9 @@ pub(crate) fn too_big(
     let overfull = Vec::from_iter(regions.iter().filter(|it| it.excess > 0));
     for region in &overfull {
         let heading = format!(
-            "  the block `{}` is too full by {} bytes",
-            region.name, region.excess
+            "  the block `{}` is too full {}",
+            region.name,
+            by(region.excess)
         );
         lines.push(match (plan.is_banked, has_cause) {
             (false, _) => "  the largest parts:".to_owned(),

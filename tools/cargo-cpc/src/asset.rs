@@ -58,7 +58,7 @@ pub fn asset(args: &Args) -> Result<Report> {
     }
     let (width, height, pens) = (asset.width, asset.height, asset.pens);
     let text = format!(
-        "{}: {width}x{height} in mode {}, {pens} pens, {} bytes\n{}\n",
+        "{}: {width}x{height} in mode {}, {pens} pens, {} bytes\nits palette, from pen 0: {}\n",
         args.file.display(),
         args.mode.number(),
         asset.bytes,
