@@ -22,8 +22,11 @@ macro_rules! operands {
             Op::Asm(asm) => (none(), None, Some(&$($mutable)? asm.inputs)),
             Op::StackAddress(_) | Op::LifetimeStart(_) | Op::LifetimeEnd(_) => (none(), None, None),
         };
-        let inputs = inputs.into_iter().flatten().map(|(_, operand)| operand);
-        fixed.into_iter().flatten().chain(list.into_iter().flatten()).chain(inputs)
+        // Each user gets a copy of this, and `flatten` would be several times the code.
+        let list = list.map_or_else(Default::default, IntoIterator::into_iter);
+        let inputs = inputs.map_or_else(Default::default, IntoIterator::into_iter);
+        let inputs = inputs.map(|(_, operand)| operand);
+        fixed.into_iter().map_while(|operand| operand).chain(list).chain(inputs)
     }};
 }
 
