@@ -3,7 +3,7 @@
 use rustrad_z80::isa::{Instruction, Pair, Plain};
 
 use super::frame::{prepend, wrap};
-use super::{Block, Code, Exit, Function, Line, LiveRegisters, Z80};
+use super::{Block, Code, Exit, Function, Line, LiveRegisters, Weights, Z80};
 use crate::bytes::Call;
 use crate::flow::{Cover, cheapest_covers};
 use crate::registers::{MAIN_PAIRS, PAIRS, RegSet};
@@ -21,25 +21,25 @@ pub fn save_registers(function: &mut Function, uses_shadow: impl Fn(&Call) -> bo
     let cfg = function.cfg();
     let live = LiveRegisters::new(function, &cfg);
     let mut savings = Vec::new();
-    let mut plan =
-        |need: Vec<bool>, may_start: &dyn Fn(usize) -> bool, save: &[_], restore: &[_]| {
-            let need: Vec<u16> = need.into_iter().map(u16::from).collect();
-            let cost = |block: usize, _| match block {
-                0 => function.weights.of(7.0, 2.0),
-                // Leaving a cover may take a jump of its own.
-                _ if may_start(block) => {
-                    let weights = function.weights.at(function.blocks[block].frequency);
-                    weights.of(9.0, 4.0)
-                }
-                _ => f32::INFINITY,
-            };
-            let covers = cheapest_covers(&cfg, &need, cost);
-            savings.extend(covers.into_iter().map(|cover| Saving {
-                cover,
-                save: save.to_vec(),
-                restore: restore.to_vec(),
-            }));
+    let mut plan = |need: Vec<bool>,
+                    may_start: &dyn Fn(usize) -> bool,
+                    weights: Weights,
+                    save: &[_],
+                    restore: &[_]| {
+        let need: Vec<u16> = need.into_iter().map(u16::from).collect();
+        let cost = |block: usize, _| match block {
+            0 => weights.of(7.0, 2.0),
+            // Leaving a cover may take a jump of its own.
+            _ if may_start(block) => weights.at(function.blocks[block].frequency).of(9.0, 4.0),
+            _ => f32::INFINITY,
         };
+        let covers = cheapest_covers(&cfg, &need, cost);
+        savings.extend(covers.into_iter().map(|cover| Saving {
+            cover,
+            save: save.to_vec(),
+            restore: restore.to_vec(),
+        }));
+    };
 
     for pair in PAIRS {
         let halves = RegSet::pair(pair);
@@ -55,7 +55,7 @@ pub fn save_registers(function: &mut Function, uses_shadow: impl Fn(&Call) -> bo
         let need = function.blocks.iter().enumerate().map(uses).collect();
         let may_start = |block: usize| !live.entry[block].meets(halves);
         let (save, restore) = ([Instruction::Push(pair)], [Instruction::Pop(pair)]);
-        plan(need, &may_start, &save, &restore);
+        plan(need, &may_start, function.weights, &save, &restore);
     }
 
     let calls_shadow = |block: &Block| {
@@ -70,7 +70,10 @@ pub fn save_registers(function: &mut Function, uses_shadow: impl Fn(&Call) -> bo
         let (pushes, mut pops) = (pairs.map(Instruction::Push), pairs.map(Instruction::Pop));
         pops.reverse();
         let [save, restore] = [pushes, pops].map(|code| [&swap[..], &code, &swap].concat());
-        plan(need, &|_| true, &save, &restore);
+        // They take 36 NOPs of every interrupt, so even a program that is built for size spares those.
+        let Weights { nop, byte } = function.weights;
+        let nop = nop.max(byte);
+        plan(need, &|_| true, Weights { nop, byte }, &save, &restore);
     }
 
     // Inner covers go first, so that where several end together the stack unwinds in order.
