@@ -7,6 +7,8 @@
 ;
 ; Throughout, B is the page of the tiles' surfaces. A cell is its address in HL and its row in IYL,
 ; and is on the map if that is under IYH. Rows are renumbered to fit a byte.
+;
+; So that a box can leave a wall that it was put in, a side of it is not stopped by the wall that it is in already.
 ;banks offscreen no-calls no-stores
     .equ WIDTH,1 << {SHIFT}
     .equ CELLS,0
@@ -275,7 +277,7 @@
     and WIDTH-1
 .Lfirst:
     cp 0
-    jr z,.Lcolumn
+    jmp z,.Lcolumn
 .Lahead:
     ld a,0                  ; the highest hard cell beside the box, in the edge's column
     or a
@@ -283,7 +285,7 @@
 .Lfree:
     ex af,af'
     dec a
-    jr z,.Lstop
+    jmp z,.Lstop
     ex af,af'
     jr .Lpixel
 
@@ -297,31 +299,56 @@
     jr c,.Lfree
     jr z,.Lfree
     cp {STEP}+1
-    jr nc,.Lblocked
+    jr nc,.Lsteep
     push hl
     push af
-    ld a,c
-    ld (.Llines+1),a
     call .Lsettle
     pop af
     call .Lheadroom
     jr c,.Lroofed
     neg
+    ld e,a
+    ld hl,.Llines+1
+    add a,(hl)
+    ld (hl),a
+    ld a,e
     call .Lstep
     pop hl
     jr .Lfree
 .Lroofed:
     pop hl
+.Lsteep:
+    push hl                 ; is the pixel behind solid too, in that cell's row?
+    push iy
+    call .Lbehind
+    push hl
+    call .Lcell
+    ld a,(.Llines+1)
+    dec a
+.Lhigher_row:
+    sub 8
+    jr c,.Lsame_row
+    ld d,a
+    call .Lup
+    ld a,d
+    jr .Lhigher_row
+.Lsame_row:
+    call .Llook
+    pop de
+    pop iy
+    pop hl
+    cp SOLID
+    jr c,.Lblocked
+    call .Lgap
+    ld de,(.Llines+1)
+    cp e
+    jr c,.Lfree
 .Lblocked:
     ld a,(.Ljob+1)
     rla
     ld a,2
     ret c                   ; a patrol goes all the way, or stays
-    ld a,(.Lpixel)
-    xor &23 ^ &2B
-    ld (.Lback),a
-.Lback:
-    dec hl
+    call .Lbehind
     ld a,2
 .Lstop:
     ld c,a
@@ -408,6 +435,15 @@
     dec iyl
     jmp .Lfree
 
+; Takes HL back by a pixel.
+.Lbehind:
+    ld a,(.Lpixel)
+    xor &23 ^ &2B
+    ld (.Lback),a
+.Lback:
+    dec hl
+    ret
+
 ; Notes the box's left edge, and gives it in HL, from its leading edge there.
 .Lsettle:
     ld de,0
@@ -461,6 +497,8 @@
     ret nc
     push iy
     call .Lleft_cell
+    ld a,.Lceiling-.Lnext_cell
+    ld (.Lnext_cell-1),a
     ld de,(.Lline)
     jr .Lto_top
 .Lnot_top:
@@ -486,6 +524,8 @@
     jr c,.Lroof
     ld a,(.Lwanted+1)
 .Lunder_roof:
+    ld hl,.Lnext_cell-1
+    ld (hl),.Lsomething-.Lnext_cell
     pop iy
     ret
 
@@ -548,7 +588,7 @@
     ld c,(hl)
     ld a,(bc)
     or a
-    jr nz,.Lsomething
+    jr nz,.Lsomething       ; or .Lceiling
 .Lnext_cell:
     inc hl
     ld e,0
@@ -559,9 +599,36 @@
     ld a,0
     pop hl
     ret
+.Lceiling:
+    cp SOLID
+    jr c,.Lnext_cell
+    push hl
+    call .Ldown
+    call .Llook
+    dec iyl
+.Lunless_inside:
+    pop hl
+    cp SOLID
+    jr z,.Lnext_cell
+    jr .Ltop
+    .if {STEP} == 0         ; with no gravity, it can leave downwards too
+.Lsolid:
+    push hl
+    call .Lup
+    ld a,iyl
+    cp iyh
+    ld a,SOLID
+    call c,.Llook
+    inc iyl
+    jr .Lunless_inside
+    .endif
 .Lsomething:
     cp SOLID
+    .if {STEP} == 0
+    jr z,.Lsolid
+    .else
     jr z,.Ltop
+    .endif
     jr nc,.Lslope
 .Lone_way:
     ld c,0

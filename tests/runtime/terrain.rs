@@ -174,7 +174,7 @@ impl Model<'_> {
     }
 }
 
-/// Says whether the move could be judged: one that starts in a wall, or patrols a slope, has only to be safe.
+/// Says whether the move could be judged: the model knows none that starts in a wall, or patrols a slope.
 fn check(step: &Move) -> bool {
     let (left, top, width, height) = BOXES[step.shape];
     let at = |(x, y): (i16, i16)| {
@@ -248,10 +248,60 @@ fn cross_hills(objects: &mut Objects<Ground>) {
     }
 }
 
+/// From anywhere in a block or a hill, a box gets out by going one way, and another wall then stops it.
+/// The random moves show that the Z80 does as the host in a wall too.
+fn leave_walls(objects: &mut Objects<Ground>) {
+    #[rustfmt::skip]
+    const ROOMS: [[&[u8; COLUMNS]; 6]; 2] = [
+        [b"#......######......#"; 6],
+        [
+            b"#........abcd......#", b"#......ab####cd....#", b"#......########....#",
+            b"#......########....#", b"#......########....#", b"#......########....#",
+        ],
+    ];
+    const EDGE: usize = 4;
+    for room in ROOMS {
+        // A ceiling and a floor, with the block in the middle.
+        let mut cells = vec![SOLID; COLUMNS];
+        let sides = b"#..................#";
+        for row in [sides; EDGE].iter().chain(&room).chain(&[sides; EDGE]) {
+            let tile = |sign: &u8| b".#???abcd".iter().position(|it| it == sign).unwrap() as u8;
+            cells.extend(row.iter().map(tile));
+        }
+        cells.extend([SOLID; COLUMNS]);
+        let terrain = Terrain::new(&Map::new(&TILES, COLUMNS, &cells), &SURFACES);
+        objects.clear();
+        let me = objects.spawn(Mover::<1>, 0, 0).unwrap();
+        let me = &mut objects[me];
+        let (left, top, width, height) = BOXES[1];
+        let (left, top) = (i16::from(left), i16::from(top));
+        let (width, height) = (i16::from(width), i16::from(height));
+        let (right, bottom) = (76 - width, 8 * (7 + 2 * EDGE as i16) - height);
+        for (x, y) in (36..=52 - width).flat_map(|x| (48..=88 - height).map(move |y| (x, y))) {
+            let ways = [(-1, 0), (1, 0), (0, -1), (0, 1)];
+            for ((dx, dy), end) in ways.into_iter().zip([4, right, 8, bottom]) {
+                // With gravity, solid ground always bears it.
+                for slides in [true, false].into_iter().filter(|&it| it || dy <= 0) {
+                    (me.x, me.y) = (x - left, y - top);
+                    for _ in 0..40 {
+                        match slides {
+                            true => terrain.slide(me, 3 * dx, 3 * dy),
+                            false => terrain.fly(me, 3 * dx, 3 * dy),
+                        };
+                    }
+                    let reached = if dx != 0 { me.x + left } else { me.y + top };
+                    assert_eq!(reached, end, "from {x}, {y} by {dx}, {dy}; {slides}");
+                }
+            }
+        }
+    }
+}
+
 #[test]
 fn things_move_over_terrain_as_the_model_on_the_host_and_the_z80() -> Result<()> {
     let mut objects = Objects::new(Ground);
     cross_hills(&mut objects);
+    leave_walls(&mut objects);
 
     let cpc = crate::engine::run(b't')?;
     let mut outcomes = cpc.output().as_chunks().0.iter();
@@ -263,6 +313,11 @@ fn things_move_over_terrain_as_the_model_on_the_host_and_the_z80() -> Result<()>
             i16::from_le_bytes([x, x_high]),
             i16::from_le_bytes([y, y_high]),
         );
+        if !matches!(on_the_host.call, Call::Patrol) {
+            let on_the_z80 = (to, answer);
+            let expected = (on_the_host.to, on_the_host.answer);
+            assert_eq!(on_the_z80, expected, "{on_the_host:?}");
+        }
         if check(on_the_host)
             && check(&Move {
                 to,
@@ -286,10 +341,12 @@ fn things_move_over_terrain_as_the_model_on_the_host_and_the_z80() -> Result<()>
 fn each_way_of_moving_keeps_to_its_time() -> Result<()> {
     let mut cpc = Cpc::boot(&build_bin("benches/runtime", "terrain")?, Machine::Cpc464)?;
     cpc.set_picture(false).run_to_exit()?;
-    // To the ladder, up it and down, over the hill and back, two jumps, and onto a new cell.
+    // To the ladder, up it and down, over the hill and back, two jumps, a slide up and one down, and onto a new cell.
     assert_eq!(
         cpc.output(),
-        [68, 56, 68, 8, 68, 56, 148, 56, 68, 56, 40, 56, 0, 56, 8]
+        [
+            68, 56, 68, 8, 68, 56, 148, 56, 68, 56, 40, 56, 0, 56, 40, 40, 60, 56, 8
+        ]
     );
     let most = [
         ("level", 900),
@@ -298,6 +355,7 @@ fn each_way_of_moving_keeps_to_its_time() -> Result<()> {
         ("ladder", 1250),
         ("patrol", 720),
         ("shot", 200),
+        ("slide", 1500),
     ];
     for (id, (name, most)) in (1..).zip(most) {
         let pairs = cpc.marks().windows(2).filter(|pair| pair[1].id == id);

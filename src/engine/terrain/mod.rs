@@ -18,7 +18,8 @@ pub use surface::{Surface, SurfaceTable, Surfaces};
 /// It moves the box round an object's [`COLLIDER`](Behaviour::COLLIDER), in the map's pixels. At any
 /// speed, that box never enters a solid pixel or passes one. The map's sides are walls, and a box
 /// that is put beyond one is first moved inside. Its top and bottom are walls to [`slide`](Self::slide),
-/// and open to the moves of a platform game. A box that is put inside a wall may be stuck there.
+/// and open to the moves of a platform game. A box that is put inside a wall can move out through
+/// it: sideways or up, and by `slide` down too. Any other wall still stops it.
 ///
 /// ```
 /// # use rustrad::engine::{Behaviour, Collider, Object, Terrain, World};

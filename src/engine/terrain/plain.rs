@@ -37,8 +37,8 @@ pub fn run<const WIDTH: usize>(
     let answer = match job {
         CLIMB => body.climb(dy).into(),
         PATROL => body.patrol(dx).into(),
-        CAN_DROP => body.moved(0, 1).fits().into(),
-        pull => body.go_across(dx, rise) | body.go_up_or_down(dy, pull),
+        CAN_DROP => body.can_drop().into(),
+        pull => body.go_across(dx, rise) | body.go_up_or_down(dy, pull, rise == 0),
     };
     (object.x, object.y) = (body.left - hull.left, body.sole.wrapping_sub(hull.sole));
     answer
@@ -46,27 +46,46 @@ pub fn run<const WIDTH: usize>(
 
 impl<const WIDTH: usize> Body<'_, WIDTH> {
     fn go_across(&mut self, dx: i8, rise: u8) -> u8 {
+        let (terrain, span) = (self.terrain, self.hull.span);
+        let edge = |body: &Self| body.left + i16::from(if dx > 0 { span } else { 0 });
+        // The top line of the highest cell that can stop it, in its edge's column.
+        let mut ahead = Some(self.sole & !7)
+            .filter(|&top| terrain.surface_at(edge(self), top) != Surface::SOLID);
         for _ in 0..dx.unsigned_abs() {
-            let mut steps = (0..=rise).map(|up| self.moved(dx.signum(), -up.cast_signed()));
-            match steps.find(Self::fits) {
-                Some(next) => *self = next,
-                None => return Contact::WALL,
+            let next = self.moved(dx.signum(), 0);
+            if !next.is_between_the_sides() {
+                return Contact::WALL;
+            }
+            let (from, x) = (edge(self), edge(&next));
+            if from / WIDTH as i16 != x / WIDTH as i16 {
+                let mut lines = (0..=self.hull.reach).rev().map(|up| self.line(up));
+                ahead = (lines.find(|y| terrain.is_solid(x, y | 7))).map(|y| y & !7);
+            }
+            let depth = |x| ahead.map_or(0, |top| next.depth(x, top));
+            if depth(x) <= rise && (0..depth(x)).all(|up| next.raised(up).can_rise()) {
+                *self = next.raised(depth(x));
+            } else if depth(from) > 0 {
+                *self = next;
+            } else {
+                return Contact::WALL;
             }
         }
         0
     }
 
-    fn go_up_or_down(&mut self, dy: i8, pull: u8) -> u8 {
+    /// With no gravity, it can leave a wall downwards too.
+    fn go_up_or_down(&mut self, dy: i8, pull: u8, is_weightless: bool) -> u8 {
         for _ in dy..0 {
-            if !self.moved(0, -1).fits() {
+            if !self.can_rise() {
                 return Contact::CEILING;
             }
-            *self = self.moved(0, -1);
+            *self = self.raised(1);
         }
         if dy < 0 {
             return 0;
         }
-        let floor = (0..=dy.max(pull.cast_signed())).find(|&down| self.moved(0, down).stands());
+        let floor = (0..=dy.max(pull.cast_signed()))
+            .find(|&down| self.moved(0, down).stands(is_weightless));
         *self = self.moved(0, floor.unwrap_or(dy));
         floor.map_or(0, |_| Contact::FLOOR)
     }
@@ -74,7 +93,11 @@ impl<const WIDTH: usize> Body<'_, WIDTH> {
     fn climb(&mut self, dy: i8) -> bool {
         for _ in 0..dy.unsigned_abs() {
             let next = self.moved(0, dy.signum());
-            if next.fits() && (if dy < 0 { *self } else { next }).holds_ladder() {
+            let can_go = match dy {
+                ..0 => self.can_rise() && self.holds_ladder(),
+                _ => self.can_drop() && next.holds_ladder(),
+            };
+            if can_go {
                 *self = next;
             }
         }
@@ -118,15 +141,43 @@ impl<const WIDTH: usize> Body<'_, WIDTH> {
         (self.left..=self.left + i16::from(self.hull.span)).any(test)
     }
 
-    fn fits(&self) -> bool {
-        let mut lines = (0..=self.hull.reach).map(|up| self.sole.wrapping_sub(up.into()));
-        self.is_between_the_sides()
-            && !lines.any(|y| self.any_column(|x| self.terrain.is_solid(x, y)))
+    fn raised(self, lines: u8) -> Self {
+        let sole = self.line(lines);
+        Self { sole, ..self }
     }
 
-    fn stands(&self) -> bool {
+    /// The y that is some lines above its bottom line.
+    fn line(&self, up: u8) -> i16 {
+        self.sole.wrapping_sub(up.into())
+    }
+
+    /// The lines that it must rise to clear what is solid in one column of a cell.
+    fn depth(&self, x: i16, top: i16) -> u8 {
+        let ground = (top..=top + 7).find(|&y| self.terrain.is_solid(x, y));
+        ground.map_or(0, |y| (self.sole - y + 1).max(0) as u8)
+    }
+
+    /// Only the underside of a wall stops it.
+    fn can_rise(&self) -> bool {
+        let top = self.line(self.hull.reach);
+        top % 8 != 0
+            || !self.any_column(|x| {
+                self.terrain.is_solid(x, top.wrapping_sub(1))
+                    && self.terrain.surface_at(x, top) != Surface::SOLID
+            })
+    }
+
+    fn can_drop(&self) -> bool {
+        !self.any_column(|x| self.terrain.is_solid(x, self.sole.wrapping_add(1)))
+    }
+
+    fn stands(&self, is_weightless: bool) -> bool {
         let feet = self.sole.wrapping_add(1);
-        self.any_column(|x| self.terrain.is_solid(x, feet) || self.is_one_way(x, feet))
+        let is_wall = |x, y| self.terrain.surface_at(x, y) == Surface::SOLID;
+        let is_inside = |x| is_weightless && is_wall(x, feet) && (feet < 8 || is_wall(x, feet - 8));
+        self.any_column(|x| {
+            (self.terrain.is_solid(x, feet) && !is_inside(x)) || self.is_one_way(x, feet)
+        })
     }
 
     fn is_ladder(&self, x: i16, y: i16) -> bool {

@@ -79,6 +79,7 @@ const AIR: u8 = 3;
 const LADDER: u8 = 4;
 const PATROL: u8 = 5;
 const SHOT: u8 = 6;
+const SLIDE: u8 = 7;
 
 impl Behaviour for Knight {
     const COLLIDER: Collider = Collider::rect(4, 0, 8, 24);
@@ -88,6 +89,8 @@ impl Behaviour for Knight {
         debug::mark(0);
         if mark == LADDER {
             black_box(world.terrain.climb(me, dy));
+        } else if mark == SLIDE {
+            black_box(world.terrain.slide(me, dx, dy));
         } else {
             black_box(world.terrain.walk(me, dx, dy));
         }
@@ -120,7 +123,7 @@ fn main() -> ! {
     let hero = objects.spawn(Knight, 0, FLOOR - 24).unwrap();
     objects.spawn(Slime(1), 30, 16);
     let jump: [i8; 20] = core::array::from_fn(|nth| (nth as i8 - 9).min(7));
-    let stretches: [(u8, i8, &[i8]); 7] = [
+    let stretches: [(u8, i8, &[i8]); 9] = [
         (LEVEL, 2, &[0; 34]),
         (LADDER, 0, &[-2; 24]),
         (LADDER, 0, &[2; 24]),
@@ -128,6 +131,8 @@ fn main() -> ! {
         (SLOPES, -2, &[0; 40]),
         (AIR, -2, &jump),
         (AIR, -2, &jump),
+        (SLIDE, 2, &[-2; 20]),
+        (SLIDE, 1, &[2; 20]),
     ];
     for (mark, dx, falls) in stretches {
         for &dy in falls {
@@ -141,7 +146,7 @@ fn main() -> ! {
     let map = EditableMap::new(&TILES, COLUMNS, &mut cells);
     let terrain = Terrain::new(&map, &SURFACES);
     map.set(2, 1, 1);
-    objects[hero].y = -40;
+    (objects[hero].x, objects[hero].y) = (0, -40);
     terrain.walk(&mut objects[hero], 0, 100);
     debug::write_byte((objects[hero].y + 24) as u8);
     debug::exit(0)
