@@ -46,7 +46,7 @@ pub use display::tick;
 pub(crate) use display::tick_for_panels;
 pub use format::{Format, Mode0, Mode1, Mode2};
 pub use picture::{CLEAR, Picture};
-pub(crate) use renderer::forget_sprites;
+pub(crate) use renderer::prepare_for_load;
 pub use renderer::{Backdrop, Flat, Frame, Renderer, Saved, Stamped, Tiled};
 pub use screen::Screen;
 pub use scroll::{Fine, PackedWalls, Scenery, ScrollView, Scroller, Walls, WallsRoom};

@@ -75,8 +75,7 @@ impl Packs {
     }
 
     /// Loads a pack as it was declared, in place of any other. This stops the music and erases `Stamped`
-    /// sprites. A renderer of `Saved` ones [forgets](crate::gfx::Renderer::forget) those that it has drawn: a view that
-    /// scrolls is then drawn afresh, but on a [`Screen`](crate::gfx::Screen) that is to stay, erase them first.
+    /// sprites. `Saved` ones go as usual, when their renderer next begins a frame.
     ///
     /// # Errors
     /// If the pack is missing, damaged or from another build. No pack is then loaded, and it is safe
@@ -103,7 +102,7 @@ impl Packs {
             // renderers are all that keep pointers into one without borrowing it.
             unsafe {
                 crate::audio::stop_any_music();
-                crate::gfx::forget_sprites();
+                crate::gfx::prepare_for_load();
                 crate::storage::fetch(number)?;
             }
             self.loaded = Some(number);

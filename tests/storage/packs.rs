@@ -81,6 +81,27 @@ fn sprites_from_before_a_load_are_neither_left_behind_nor_erased_later() -> Resu
 }
 
 #[test]
+fn saved_sprites_on_a_still_screen_are_erased_after_their_pack_has_gone() -> Result<()> {
+    for name in ["still_64", "still_128"] {
+        let mut cpc = Cpc::boot(&build_bin("tests/programs", name)?, Model::Cpc6128)?;
+        cpc.set_picture(false).run_until_mark(1)?;
+        let bare = cpc.ram()[0x8000..0x10000].to_vec();
+        cpc.start_profile();
+        for round in 0..40 {
+            cpc.run_until_mark(2)?;
+            assert!(cpc.ram()[0x8000..0x10000] != bare);
+            cpc.run_until_mark(3)?;
+            assert!(cpc.ram()[0x8000..0x10000] == bare, "{name}, round {round}");
+        }
+        // Only sparse code and its shapes call this.
+        let functions = cpc.take_profile().by_function();
+        assert!(functions.iter().any(|it| it.0.contains("row_above")));
+        assert_eq!(cpc.warnings(), []);
+    }
+    Ok(())
+}
+
+#[test]
 fn a_missing_disc_is_an_error_value() -> Result<()> {
     let mut cpc = Cpc::boot(&PROGRAM, Model::Cpc6128)?;
     cpc.eject_disc(Drive::A);

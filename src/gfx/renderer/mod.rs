@@ -2,6 +2,7 @@
 
 pub(super) mod backdrop;
 mod flat;
+mod loads;
 mod saved;
 mod stamped;
 mod tiled;
@@ -11,37 +12,20 @@ use core::mem::{ManuallyDrop, MaybeUninit};
 
 use super::canvas::{Canvas, OWNER, Ticket};
 use super::format::{Format, column_of};
-use super::global::Global;
 use super::kernels::address::TARGET;
 use super::kernels::ring;
-use super::scroll::{self, Scenery, ScrollView};
-use super::sprite::erase::Way;
-use super::sprite::{Erase, Sprite, fine};
+use super::scroll::{Scenery, ScrollView};
+use super::sprite::{Sprite, fine};
 use super::tiles::grid::GRID;
 use crate::interrupt;
 use crate::rt::In;
 pub use backdrop::Backdrop;
 pub use flat::Flat;
+use loads::Outlook;
+pub(crate) use loads::prepare_for_load;
 pub use saved::Saved;
 pub use stamped::Stamped;
 pub use tiled::Tiled;
-
-/// The packs that have been loaded. In a program that has none, no code is left of it.
-static LOADS: Global<u32> = Global::new(0);
-/// What a renderer has for its turn once it must count loads too. No view's turn is even.
-const AFTER_LOADS: u16 = 2;
-
-/// Makes renderers forget the sprites whose code or data they would come back to. Stamps are erased first.
-/// Saved backgrounds cannot be: they lie in their renderers, which may have moved since.
-///
-/// # Safety
-/// Only the main program may call it, before each load.
-pub(crate) unsafe fn forget_sprites() {
-    // SAFETY: no pack has been loaded since they were drawn.
-    unsafe { ring::erase_shown(OWNER.turn.get()) };
-    LOADS.set(LOADS.get().wrapping_add(1));
-    scroll::note_stray_sprites();
-}
 
 /// Draws up to `N` sprites a frame, and erases them when their buffer is next drawn on.
 ///
@@ -68,8 +52,9 @@ pub struct Renderer<F: Format, B: Backdrop<F>, const N: usize, const BUFFERS: us
     backdrop: B,
     /// The owner's turn that the lists are from. While it is 0, they hold nothing.
     turn: u16,
-    /// If `turn` is [`AFTER_LOADS`]: the owner's turn, and the count of loads.
+    /// If `turn` is `AFTER_LOADS`: the owner's turn, and the count of loads.
     loaded_turn: MaybeUninit<(u16, u32)>,
+    outlooks: [Outlook; BUFFERS],
     lists: MaybeUninit<[B::List<N>; BUFFERS]>,
     _guard: B::Guard,
 }
@@ -85,6 +70,7 @@ impl<F: Format, B: Backdrop<F>, const N: usize, const BUFFERS: usize> Renderer<F
             backdrop,
             turn: 0,
             loaded_turn: MaybeUninit::uninit(),
+            outlooks: [Outlook::Doomed; BUFFERS],
             lists: MaybeUninit::uninit(),
             _guard: B::GUARD,
         }
@@ -94,7 +80,7 @@ impl<F: Format, B: Backdrop<F>, const N: usize, const BUFFERS: usize> Renderer<F
     /// Those that were drawn on another view are forgotten.
     pub fn begin<'a>(&'a mut self, canvas: &'a mut Canvas<'_, F>) -> Frame<'a, F, B> {
         canvas.check();
-        let is_second = self.erase(TARGET.origin.read());
+        let is_second = self.erase_still(TARGET.origin.read());
         // SAFETY: it is this renderer's.
         unsafe { self.frame(is_second, canvas.ticket) }
     }
@@ -111,9 +97,7 @@ impl<F: Format, B: Backdrop<F>, const N: usize, const BUFFERS: usize> Renderer<F
                 "a view that moves by two pixels needs the backdrop `Saved`"
             );
         }
-        if Self::KEEPS_CODE {
-            view.clear_stray_sprites();
-        }
+        self.start_scrolled(view);
         if B::AHEAD {
             interrupt::wait_for_picture();
         }
@@ -141,34 +125,13 @@ impl<F: Format, B: Backdrop<F>, const N: usize, const BUFFERS: usize> Renderer<F
         self.backdrop = backdrop;
     }
 
-    /// Whether the lists lead to their sprites' code, which may be in a pack.
-    const KEEPS_CODE: bool = matches!(B::Erase::WAY, Way::Saved { .. } | Way::Own);
-
-    fn minds_loads() -> bool {
-        Self::KEEPS_CODE && LOADS.get() != 0
-    }
-
-    /// Whether the lists are from this turn, with no pack loaded since. Some view must have had the screen.
-    fn is_up_to_date(&self) -> bool {
-        match Self::minds_loads() {
-            true if self.turn != AFTER_LOADS => false,
-            // SAFETY: it was written with that turn.
-            true => (unsafe { self.loaded_turn.assume_init() }) == (OWNER.turn.get(), LOADS.get()),
-            false => self.turn == OWNER.turn.get(),
-        }
-    }
-
-    fn note_turn(&mut self) {
-        self.turn = OWNER.turn.get();
-        if Self::minds_loads() {
-            self.loaded_turn.write((self.turn, LOADS.get()));
-            self.turn = AFTER_LOADS;
-        }
+    fn is_second(address: u16) -> bool {
+        BUFFERS == 2 && address & 0x4000 == 0
     }
 
     /// Erases the sprites of the buffer that holds `address`, and says whether its list is the second.
     fn erase(&mut self, address: u16) -> bool {
-        let is_second = BUFFERS == 2 && address & 0x4000 == 0;
+        let is_second = Self::is_second(address);
         // SAFETY: the lists are this renderer's, and are emptied before their first use in a turn.
         unsafe {
             if !self.is_up_to_date() {

@@ -3,6 +3,7 @@
 use core::mem::{MaybeUninit, offset_of};
 
 use super::backdrop::Backdrop;
+use super::loads;
 use crate::gfx::format::Format;
 use crate::gfx::kernels::address::TARGET;
 use crate::gfx::kernels::saving;
@@ -97,7 +98,12 @@ impl<F: Format, const BYTES: usize> Backdrop<F> for Saved<BYTES> {
 
     unsafe fn draw((): &mut (), sprite: &Sprite<F, Self>, x: i16, y: i16) {
         // SAFETY: the caller's promise.
-        unsafe { sprite.body.draw::<F>(x, y) }
+        unsafe {
+            match loads::records_must_last() {
+                true => sprite.body.draw_lasting::<F>(x, y),
+                false => sprite.body.draw::<F>(x, y),
+            }
+        }
     }
 }
 

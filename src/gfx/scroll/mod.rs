@@ -249,14 +249,16 @@ impl<S: Scenery> ScrollView<S> {
         }
     }
 
-    /// Has the scenery drawn afresh, if there may be sprites on it that nothing can erase.
-    pub(super) fn clear_stray_sprites(&mut self) {
+    /// Has the scenery drawn afresh if there may be sprites on it that nothing can erase, and says so.
+    pub(super) fn clear_stray_sprites(&mut self) -> bool {
         if MAY_HAVE_STRAYS.get() {
             MAY_HAVE_STRAYS.set(false);
             if self.has_sprites {
                 self.clear();
+                return true;
             }
         }
+        false
     }
 
     /// For a renderer that has called [`announce`](Self::announce), and erased its sprites.

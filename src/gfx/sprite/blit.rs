@@ -28,7 +28,7 @@ pub(in crate::gfx) struct Stub {
     load_table_or_jump: u8,
     table_or_kernel: *const u8,
     jump: u8,
-    kernel: *const u8,
+    pub kernel: *const u8,
 }
 
 impl Stub {

@@ -98,6 +98,7 @@ macro_rules! placing {
 placing!(draw_far, blit::Blit::draw::<F>, blit::Blit);
 placing!(draw_far_noted, noted::draw::<F>, blit::Blit);
 placing!(enter_far, saver::enter::<F>, u8);
+placing!(enter_far_lasting, saver::enter_lasting::<F>, u8);
 placing!(put_far, ring::put::<F>, ring::Stamp);
 
 far::scope! {
@@ -170,6 +171,14 @@ impl Saver {
         unsafe {
             let places = saver::places_of(self.blit.record);
             enter_far::<F>(self.blit.bank.map(), places, x, y);
+        }
+    }
+
+    pub(in crate::gfx) unsafe fn draw_lasting<F: Format>(&self, x: i16, y: i16) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let places = saver::places_of(self.blit.record);
+            enter_far_lasting::<F>(self.blit.bank.map(), places, x, y);
         }
     }
 }

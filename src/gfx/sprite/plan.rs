@@ -355,7 +355,10 @@ impl<'a> Plan<'a> {
             },
             self.saving_kernel::<F, W, H, { saving::CAREFUL }>(),
             self.is_compiled(),
-            self.restores_itself(),
+            match self.restores_itself() {
+                true => code.len() as u16 - 1,
+                false => 0,
+            },
         )
     }
 
@@ -387,9 +390,9 @@ impl<'a> Plan<'a> {
     /// Room enough for compiled code; none for other methods.
     pub const fn code_capacity(&self) -> usize {
         if self.is_compiled() {
-            // Sparse code is followed by its restoring.
+            // Sparse code is followed by its restoring, and its shape.
             let more = if self.saves && self.width() <= saving::NARROW {
-                24
+                25
             } else {
                 0
             };

@@ -13,6 +13,8 @@ use crate::z80_asm;
 
 /// The frame's free places.
 pub static LEFT: Global<u8> = Global::new(0);
+/// The sprites that are being erased are known to have their code still.
+pub static HAVE_CODE: Global<bool> = Global::new(false);
 
 /// A sprite whose kernel saves what it covers. `saving/entry.asm` knows the order of the fields.
 #[derive(Clone, Copy)]
@@ -25,8 +27,16 @@ pub struct Saver {
     pub(super) blit: Blit,
     /// Its careful kernel, if it has one.
     across: Option<saving::Draw>,
-    /// What restores it where it crosses a page, if it is wide.
-    restore_wide: Option<unsafe fn()>,
+    by_width: ByWidth,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+union ByWidth {
+    /// If it is wide: what restores it where it crosses a page.
+    restore_wide: unsafe fn(),
+    /// If it is narrow: how far into its code its shape ends, or 0 unless that code restores too.
+    shape_end: u16,
 }
 
 impl Saver {
@@ -35,7 +45,7 @@ impl Saver {
         place_bytes: usize,
         careful: saving::Draw,
         is_compiled: bool,
-        restores_itself: bool,
+        shape_end: u16,
     ) -> Self {
         let places = ((W * H).next_multiple_of(2) + saving::OVERHEAD).div_ceil(place_bytes);
         assert!(
@@ -54,13 +64,15 @@ impl Saver {
             (spares_itself && rows * stride <= 2048 - 256, None)
         };
         Self {
-            flag: flag as u8 | ((flag && restores_itself) as u8) << 7,
+            flag: flag as u8 | ((flag && shape_end != 0) as u8) << 7,
             across,
             places: places as u8,
             blit,
-            restore_wide: match W {
-                ..=saving::NARROW => None,
-                _ => Some(saving::restore::<F, W, H, { saving::WIDE }>),
+            by_width: match W {
+                ..=saving::NARROW => ByWidth { shape_end },
+                _ => ByWidth {
+                    restore_wide: saving::restore::<F, W, H, { saving::WIDE }>,
+                },
             },
         }
     }
@@ -72,6 +84,17 @@ impl Saver {
         let saver = (&raw const *self).cast::<u8>();
         // SAFETY: the caller's promise.
         unsafe { enter::<F>(saver.add(offset_of!(Self, places)), x, y) }
+    }
+
+    /// As [`draw`](Self::draw), with records that need nothing of the sprite's to erase it.
+    ///
+    /// # Safety
+    /// The same.
+    #[cfg(not(cpc_banks))]
+    pub(in crate::gfx) unsafe fn draw_lasting<F: Format>(&self, x: i16, y: i16) {
+        let saver = (&raw const *self).cast::<u8>();
+        // SAFETY: the caller's promise.
+        unsafe { enter_lasting::<F>(saver.add(offset_of!(Self, places)), x, y) }
     }
 }
 
@@ -116,9 +139,36 @@ pub(super) unsafe fn enter<F: Format>(places: *const u8, x: i16, y: i16) {
             lowest_bank = sym LOWEST_BANK,
             swap_down = sym saving::swap_record::<F, false>,
             swap_up = sym saving::swap_record::<F, true>,
-            RESTORE = const offset_of!(Saver, restore_wide) - offset_of!(Saver, blit.stub),
+            RESTORE = const offset_of!(Saver, by_width) - offset_of!(Saver, blit.stub),
             ACROSS = const offset_of!(Saver, across) - offset_of!(Saver, blit.stub),
             options(returns, self_modifying, stack = 14),
+        );
+    }
+}
+
+/// # Safety
+/// As for [`enter`].
+#[inline(never)]
+pub(super) unsafe fn enter_lasting<F: Format>(places: *const u8, x: i16, y: i16) {
+    // SAFETY: as in `enter`. A sprite has a shape only if its places have room for that too.
+    unsafe {
+        z80_asm!(
+            include_str!("../../../asm/gfx/saving/lasting.asm"),
+            inout("hl") places => _,
+            inout("de") x => _,
+            inout("bc") y => _,
+            out("a") _,
+            out("ix") _,
+            out("iy") _,
+            enter = sym enter::<F>,
+            row_above = sym saving::row_above::<F>,
+            have_code = sym HAVE_CODE,
+            BANKS = const cfg!(cpc_banks) as u8,
+            NARROW = const saving::NARROW,
+            STRIDE = const F::WIDTH_BYTES,
+            CODE = const offset_of!(Saver, blit.stub.kernel) - offset_of!(Saver, places),
+            SHAPE_END = const offset_of!(Saver, by_width) - offset_of!(Saver, places),
+            options(returns, self_modifying, stack = 4),
         );
     }
 }

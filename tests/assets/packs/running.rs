@@ -55,12 +55,17 @@ impl Pens {
         }))
     }
 
-    fn of_level(level: usize) -> Self {
+    fn of_map(level: usize) -> Self {
         let (world, mut pens) = (world_of(level), Self([[0; 160]; 200]));
         for (at, tile) in model::cells(level).into_iter().enumerate() {
             let art = TILES[world].map(|line| &line[4 * usize::from(tile)..][..4]);
             pens.draw(&art, at % COLUMNS * 4, at / COLUMNS * 8);
         }
+        pens
+    }
+
+    fn of_level(level: usize) -> Self {
+        let (world, mut pens) = (world_of(level), Self::of_map(level));
         pens.draw(&FOES[world], 20, 30);
         pens.draw(&GEMS[world], 40, 30);
         pens.draw(&HERO, 60, 30);
@@ -78,15 +83,14 @@ impl Pens {
 }
 
 #[test]
-fn levels_are_whole_in_any_order_and_renderers_forget_the_last() -> Result<()> {
+fn levels_are_whole_in_any_order_and_the_last_ones_sprites_are_erased() -> Result<()> {
     on_both(|cpc| {
         for level in [3, 0, 4, 2, 1] {
             assert_eq!(ask(cpc, 'd', level)?, "");
             assert!(Pens::shown(cpc) == Pens::of_level(level), "level {level}");
             assert_eq!(ask(cpc, 'c', level)?, checksum(level));
         }
-        // To erase the foe would be to run code that has gone.
-        let mut expected = Pens::of_level(1);
+        let mut expected = Pens::of_map(1);
         expected.draw(&HERO, 100, 100);
         assert_eq!(ask(cpc, 'l', 3)? + &ask(cpc, 'b', 0)?, "");
         assert!(Pens::shown(cpc) == expected);

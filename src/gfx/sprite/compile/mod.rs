@@ -99,6 +99,7 @@ impl<const CAPACITY: usize> Code<CAPACITY> {
             code.load_pairs(&mut cache);
             code.sparse_body(plan, &visits, &mut cache);
             code.sparse_restore(&visits);
+            code.sparse_shape(&visits);
         } else if plan.is_compiled() && plan.saves {
             let mut cache = Cache::<USES>::new();
             code.saving_body(plan, &mut cache);

@@ -1,11 +1,15 @@
 //! Saving code for a narrow sprite that is much of it clear. It saves only the bytes that it changes, and
-//! is followed by code of its own that puts them back, which is the routine of its record.
+//! is followed by code of its own that puts them back, which is the routine of its record. Last comes
+//! its shape, by which `saving/lasting.asm` can do the same once that code has gone.
 
 use super::cache::Cache;
 use super::*;
 
 /// Each line has two calls, of the 255 that code may have.
 const MOST_LINES: usize = 120;
+
+/// The bytes of a record with a shape that are neither saved nor bits of the shape.
+const BESIDE_SHAPE: usize = 12;
 
 const CP_IXL: [u8; 2] = [0xDD, 0xBD];
 const CP: u8 = 0xB8;
@@ -56,7 +60,22 @@ impl Visits {
         if own > shared - shared / 8 {
             return None;
         }
-        Some(Self { places, count })
+        let visits = Self { places, count };
+        // Its record must fit in its places with the shape too.
+        let record = count.next_multiple_of(2) + visits.shape_len() + BESIDE_SHAPE;
+        if record > (width * height).next_multiple_of(2) + saving::OVERHEAD {
+            return None;
+        }
+        Some(visits)
+    }
+
+    const fn lines(&self) -> u8 {
+        self.places[self.count - 1].0 - self.places[0].0 + 1
+    }
+
+    /// The bytes of the shape's bits, which are even.
+    const fn shape_len(&self) -> usize {
+        ((saving::NARROW + 1) * (self.lines() as usize + 1)).div_ceil(16) * 2
     }
 }
 
@@ -125,6 +144,45 @@ impl<const CAPACITY: usize> Code<CAPACITY> {
             self.emit(&[LD_AT_HL_D + nth as u8 % 2]);
         }
         self.emit(&[RET]);
+    }
+
+    /// As `lasting.asm` describes it.
+    pub(super) const fn sparse_shape(&mut self, visits: &Visits) {
+        const COLUMNS: u8 = saving::NARROW as u8;
+        self.emit(&[visits.lines()]);
+        let mut at = 8 * self.len;
+        self.len += visits.shape_len();
+        self.emit(&[visits.shape_len() as u8]);
+
+        let mut left = visits.count;
+        let (mut line, last_column) = visits.places[left - 1];
+        self.put_bit(&mut at, left % 2 == 1);
+        let mut step = 0;
+        while step <= last_column {
+            self.put_bit(&mut at, step < last_column);
+            step += 1;
+        }
+        while left > 0 {
+            let is_leftwards = left > 1
+                && visits.places[left - 2].0 == line
+                && visits.places[left - 2].1 < visits.places[left - 1].1;
+            self.put_bit(&mut at, is_leftwards);
+            let mut nth = 0;
+            while nth < COLUMNS {
+                let column = if is_leftwards { COLUMNS - 1 - nth } else { nth };
+                let is_saved = left > 0
+                    && visits.places[left - 1].0 == line
+                    && visits.places[left - 1].1 == column;
+                self.put_bit(&mut at, is_saved);
+                (left, nth) = (left - is_saved as usize, nth + 1);
+            }
+            line = line.wrapping_sub(1);
+        }
+    }
+
+    const fn put_bit(&mut self, at: &mut usize, bit: bool) {
+        self.bytes[*at / 8] |= (bit as u8) << (7 - *at % 8);
+        *at += 1;
     }
 
     const fn wide_steps(&mut self, from: u8, to: u8) {

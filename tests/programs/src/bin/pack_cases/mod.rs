@@ -85,7 +85,7 @@ fn draw(
     objects: &Objects<Game>,
 ) {
     let mut canvas = screen.canvas();
-    // This erases the last sprites, unless it has had to forget them.
+    // This erases the last sprites.
     renderer.begin(&mut canvas);
     canvas.map(&level.map);
     let mut frame = renderer.begin(&mut canvas);
@@ -122,6 +122,7 @@ fn story(packs: &mut Packs, screen: &mut Screen<Mode0>, renderer: &mut Sprites) 
     write_byte(b' ');
     write_decimal(route.length());
     screen.clear(0);
+    renderer.forget();
     renderer.begin(&mut screen.canvas()).draw(&mascot, 20, 30);
     Ok(())
 }

@@ -1,0 +1,12 @@
+//! `still_cases` in 128 KB.
+
+#![no_std]
+#![no_main]
+#![forbid(unsafe_code)]
+
+mod still_cases;
+
+#[rustrad::entry]
+fn main() -> ! {
+    still_cases::run()
+}
