@@ -100,6 +100,7 @@ impl<const N: usize> Iterator for Fade<N> {
 fn towards(colour: Colour, goal: Colour) -> Colour {
     let [mut red, mut green, mut blue] = colour.levels();
     let [to_red, to_green, to_blue] = goal.levels();
+    // The branches are written out: with Rust 1.93, a step that walked arrays overran its frame.
     for gap in (1..3).rev() {
         if green == to_green + gap {
             green -= 1;
