@@ -4,6 +4,7 @@ use art::{Backdrop, COMMON, Video, frames};
 use rustrad::engine::{Flag, Objects, Outcome, Session, Stage};
 use rustrad::gfx::{Renderer, Scroller};
 use rustrad::input::{self, Button, Key, Pad};
+use rustrad::interrupt::{self, Band};
 use rustrad::{audio, frame};
 
 use crate::boss::Fight;
@@ -37,6 +38,8 @@ pub struct Turn<'a> {
     /// In the last pass.
     sprites: u8,
     hold: u8,
+    /// The frame in which this pass began.
+    first_frame: u8,
 }
 
 impl<'a> Turn<'a> {
@@ -70,6 +73,7 @@ impl<'a> Turn<'a> {
             panel,
             sprites: 0,
             hold: 0,
+            first_frame: 0,
         };
         turn.display();
         turn.present();
@@ -99,6 +103,11 @@ impl<'a> Turn<'a> {
         self.level.region.fade_out();
     }
 
+    /// Whether the last of the pass's twelve interrupts has come.
+    fn is_nearly_over(&self) -> bool {
+        interrupt::last_band() == Some(Band::Line190) && frame::count() as u8 != self.first_frame
+    }
+
     fn pause(&mut self, session: &mut Session) {
         Mark::Paused.make();
         audio::pause_music();
@@ -124,6 +133,7 @@ impl Stage for Turn<'_> {
     fn present(&mut self) {
         self.view.flip();
         self.painters.swap(0, 1);
+        self.first_frame = frame::count() as u8;
     }
 
     fn input(&mut self, session: &mut Session) {
@@ -186,8 +196,10 @@ impl Stage for Turn<'_> {
             session.add_life();
             sounds::extra_life();
         }
-        self.panel
-            .update(&mut self.view.panel(), self.objects, session.lives());
+        if !self.is_nearly_over() {
+            self.panel
+                .update(&mut self.view.panel(), self.objects, session.lives());
+        }
         self.objects.outcome
     }
 }
