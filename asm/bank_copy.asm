@@ -23,3 +23,41 @@ __smc_begin_bank_buffer:
 __bank_buffer:
     .space 64
 __smc_end_bank_buffer:
+
+; __bank_copy_singly: the same, with the bank in view for one byte at a time.
+; In:         HL the bytes in the bank, IX those in main memory, D count (1..), E the bank's byte for the
+;             Gate Array, A 0 to read the bank
+; Clobbers:   AF, BC, D, HL, IX
+; Interrupts: must be on, and are held off for 12 NOPs at a time
+; Cost:       26 NOPs a byte
+    .section .text.below_banks.singly
+    .global __bank_copy_singly
+    .func __bank_copy_singly
+    ld bc,&7FC0
+    or a
+    jr nz,.Lwrite
+.Lread:
+    di
+    out (c),e
+    ld a,(hl)
+    ei                      ; takes effect after the bank has gone
+    out (c),c
+    ld (ix+0),a
+    inc hl
+    inc ix
+    dec d
+    jr nz,.Lread
+    ret
+.Lwrite:
+    ld a,(ix+0)
+    di
+    out (c),e
+    ld (hl),a
+    ei
+    out (c),c
+    inc hl
+    inc ix
+    dec d
+    jr nz,.Lwrite
+    ret
+    .endfunc

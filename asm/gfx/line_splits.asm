@@ -6,7 +6,7 @@
 ; Clobbers:   nothing
 ; Cost:       to a split's first colour, 148 NOPs from the request or 96 from the split before, and 4 for
 ;             each step of its wait; 44 + 24 each for pens after the second; 16 for a passed interrupt;
-;             92 for four writes to the CRTC; 85 from the last split to the handler
+;             88 for four writes to the CRTC, or 100 for a handover; 83 from the last split to the handler
 ;
 ; Every instruction up to .Ldone is counted in those figures. It rewrites itself, which is why it lives
 ; with the data.
@@ -47,8 +47,6 @@
     ld (VECTOR),hl
 .Lfirst:
     ld hl,0                 ; 3
-    nop                     ; 2  one of them for a request that is taken a NOP sooner
-    nop
 .Lnext:
     ld a,(hl)               ; 8
     inc hl
@@ -80,16 +78,17 @@
     jr $+2
     dec d
     jr nz,.Lwait
-    di                      ; 18
+    di                      ; 20
     ld b,&7F+1              ; outi counts B down first
     outi                    ; the mode, which starts with the next HSYNC
     inc b
     outi
+    ld e,(hl)
     out (c),c
-    inc b                   ; 10
-    outi
+    out (c),e               ; 10  the second colour can be 12 NOPs late, and still not show
     out (c),a
-    ld a,(hl)               ; 22
+    inc hl
+    ld a,(hl)               ; 20
     inc hl
     or a
     call nz,.Lmore_pens
@@ -97,8 +96,6 @@
     inc hl
     ld a,(hl)
     inc hl
-    nop
-    nop
     rra
     jr c,.Lnext
 .Ldone:
@@ -135,18 +132,18 @@
     ei
     ret
 
-; A is 1 more than the offset of the first of four writes.
+; A is 1 more than the offset of the first of four writes, or negative for a handover.
 .Lcrtc:
+    jp m,0
     push hl
-    nop
 .Lwrites:
     ld hl,0
     dec a
     add a,l
     ld l,a
     ld a,4
-.Lwrite:
     ld b,&BC+1
+.Lwrite:
     outi
     ld b,&BD+1
     outi
@@ -186,6 +183,66 @@
 .Llast:
     cp 0
     jr nz,.Lpen
+    pop hl
+    ret
+    .endfunc
+
+    .section .data.__line_splits_handover
+    .global __await_line_splits_handover
+
+; Empties the Handover of src/hw/crtc.rs that HL names, and has the kernel act on it. The playfield's top line
+; then goes to DE, and 1 more than that to BC.
+    .func __await_line_splits_handover
+    ld (hl),0
+    ld (.Lhandover+1),hl
+    ld (.Ltop+1),de
+    ld (.Lextra_lines+1),bc
+    ld hl,__line_splits_handover
+    ld (.Lcrtc+1),hl
+    ret
+    .endfunc
+
+; Each way through takes the same time. It leaves the cursor's register chosen, as other writes do.
+    .func __line_splits_handover
+    push hl
+.Lhandover:
+    ld hl,0
+    ld a,(hl)
+    inc hl
+    ld b,16
+    rra
+    jr nc,.Lpad
+    ld bc,&BC00+12
+    out (c),c
+    ld b,&BD+1
+    outi
+    dec b
+    inc c
+    out (c),c
+    ld b,&BD+1
+    outi
+    ld b,8
+    rra
+    jr nc,.Lpad
+    ld bc,&BC00+5
+    out (c),c
+    inc b
+    ld a,15
+    sub (hl)
+    out (c),a
+    ld a,(hl)
+.Ltop:
+    ld (0),a
+    inc a
+.Lextra_lines:
+    ld (0),a
+    ld b,1
+.Lpad:
+    djnz .Lpad
+    nop
+    nop
+    ld bc,&BC00+14
+    out (c),c
     pop hl
     ret
     .endfunc

@@ -12,7 +12,8 @@
 
 use core::cell::UnsafeCell;
 
-use crate::rt::interrupt::{Band, band, is_on_and_awaited, uninterrupted, without_handler};
+use crate::rt::Volatile;
+use crate::rt::interrupt::{is_on_and_awaited, is_top_awaited, uninterrupted, without_handler};
 use crate::z80_asm;
 
 /// A register, with the value that the standard screen gives it.
@@ -60,6 +61,41 @@ unsafe impl Sync for Written {}
 
 static WRITTEN: Written = Written(UnsafeCell::new(STANDARD));
 
+/// What the main program leaves for splits that wait from line 294 to write first. It cannot itself
+/// make several writes before the picture starts without holding that interrupt off.
+// `line_splits.asm` knows the order of the fields.
+#[repr(C)]
+pub(crate) struct Handover {
+    /// Bit 0 for the start, and bit 1 for the top line too. The handler clears it at VSYNC.
+    jobs: Volatile<u8>,
+    high: Volatile<u8>,
+    low: Volatile<u8>,
+    top: Volatile<u8>,
+}
+
+pub(crate) static HANDOVER: Handover = Handover {
+    jobs: Volatile::new(0),
+    high: Volatile::new(0),
+    low: Volatile::new(0),
+    top: Volatile::new(0),
+};
+
+impl Handover {
+    /// `top` is the line of its row that a playfield over a panel starts at. The handler must be held.
+    pub fn give(&self, start: u16, top: Option<u8>) {
+        let [low, high] = start.to_le_bytes();
+        self.take_back();
+        self.high.write(high);
+        self.low.write(low);
+        self.top.write(top.unwrap_or(0));
+        self.jobs.write(if top.is_some() { 0b11 } else { 0b01 });
+    }
+
+    fn take_back(&self) {
+        self.jobs.write(0);
+    }
+}
+
 /// Sets one register.
 pub fn write(register: Register, value: u8) {
     write_and_note(register as u8, value);
@@ -70,18 +106,37 @@ pub fn write(register: Register, value: u8) {
 /// CRTC types differ in what they do if this changes during the picture's first character row or
 /// the line before it; just after VSYNC is safe on all.
 pub fn set_start(start: u16) {
-    let [low, high] = start.to_le_bytes();
-    let write_both = || {
-        write_number(Register::StartHigh as u8, high);
-        write_number(Register::StartLow as u8, low);
-    };
-    // After VSYNC, a wait for a split between the halves could show a picture with only one of them.
-    if is_on_and_awaited() && band() != Band::Vsync {
+    offer_start(start);
+    set_offered_start(start);
+}
+
+/// The first half of [`set_start`]. Without it, a wait for a split between the two registers could show a picture
+/// with only one of them.
+pub(crate) fn offer_start(start: u16) {
+    if is_top_awaited() {
+        without_handler(|| HANDOVER.give(start, None));
+    }
+}
+
+/// The second half.
+pub(crate) fn set_offered_start(start: u16) {
+    if is_on_and_awaited() {
         // A split may come after a register is chosen, and choose the cursor's, which is not wired.
         // It cannot spoil both tries.
-        return without_handler(|| (0..2u8).for_each(|_| write_both()));
+        without_handler(|| (0..2u8).for_each(|_| set_start_in_interrupt(start)));
+    } else {
+        uninterrupted(|| set_start_in_interrupt(start));
     }
-    uninterrupted(write_both);
+    if is_top_awaited() {
+        HANDOVER.take_back();
+    }
+}
+
+/// As [`set_start`], for code that the interrupt cannot break into.
+pub(crate) fn set_start_in_interrupt(start: u16) {
+    let [low, high] = start.to_le_bytes();
+    write_number(Register::StartHigh as u8, high);
+    write_number(Register::StartLow as u8, low);
 }
 
 /// The start that puts the byte at `address` in the top left corner. The address must be even and
@@ -159,16 +214,36 @@ pub(crate) fn written(register: Register) -> u8 {
 }
 
 fn write_and_note(number: u8, value: u8) {
-    uninterrupted(|| write_number(number, value));
+    if is_on_and_awaited() {
+        // SAFETY: as in `write_number`, and interrupts were on. `ei` takes effect after the last write.
+        unsafe {
+            z80_asm!(
+                "ld b,&BC",
+                "di",
+                "out (c),c",
+                "inc b",
+                "ei",
+                "out (c),a",
+                in("c") number,
+                in("a") value,
+                out("b") _,
+                options(nomem),
+            );
+        }
+    } else {
+        uninterrupted(|| write_number(number, value));
+    }
     note(number, value);
 }
 
 /// As [`write`], for code that the interrupt cannot break into. It takes half the time.
+#[inline(always)] // With a constant register it takes 16 NOPs, and as a call 40.
 pub(crate) fn write_in_interrupt(register: Register, value: u8) {
     write_number(register as u8, value);
     note(register as u8, value);
 }
 
+#[inline(always)] // As above.
 fn note(number: u8, value: u8) {
     if usize::from(number) < STANDARD.len() {
         // SAFETY: see `Written`.
@@ -176,17 +251,16 @@ fn note(number: u8, value: u8) {
     }
 }
 
+#[inline(always)] // As above.
 fn write_number(number: u8, value: u8) {
     // SAFETY: the ports select only the CRTC, which only reads memory.
     unsafe {
         z80_asm!(
-            "ld b,&BC",
             "out (c),c",
             "inc b",
             "out (c),a",
-            in("c") number,
+            inout("bc") u16::from_le_bytes([number, 0xBC]) => _,
             in("a") value,
-            out("b") _,
             options(nomem),
         );
     }

@@ -88,10 +88,13 @@ pub(super) static WRAPS: Volatile<u16> = Volatile::new(0);
 pub(super) static COUNTS_WRAPS: AtomicBool = AtomicBool::new(false);
 static SOUND_IS_AT_VSYNC: AtomicBool = AtomicBool::new(false);
 static IS_AWAITED: AtomicBool = AtomicBool::new(false);
+static IS_TOP_AWAITED: AtomicBool = AtomicBool::new(false);
 
 /// For the handler to call at VSYNC, if this frame has splits that are timed from its interrupts.
-pub(crate) fn keep_on_time() {
+/// `from_top` says that some wait from that of line 294.
+pub(crate) fn keep_on_time(from_top: bool) {
     mask::start_deferring();
+    IS_TOP_AWAITED.store(from_top, Ordering::Relaxed);
     IS_AWAITED.store(true, Ordering::Relaxed);
 }
 
@@ -105,6 +108,12 @@ pub(crate) fn must_be_on_time() -> bool {
 #[inline(always)] // As above.
 pub(crate) fn is_on_and_awaited() -> bool {
     must_be_on_time() && STATE.get() == State::On
+}
+
+/// As [`must_be_on_time`], for the interrupt of line 294.
+#[inline(always)] // As above.
+pub(crate) fn is_top_awaited() -> bool {
+    IS_TOP_AWAITED.load(Ordering::Relaxed) && must_be_on_time()
 }
 
 /// Where a frame of sound is played.

@@ -16,7 +16,8 @@ const NO_BANK: u8 = 0xC0;
 /// is copied to and from. An address may be of any integer type.
 ///
 /// No reference ever points into a bank, so the program may lie anywhere and interrupts stay on.
-/// A copy holds them off for up to 14 lines at a time, which shows in a raster split.
+/// A copy holds them off for up to 14 lines at a time. While there are [`LineSplits`](crate::gfx::LineSplits)
+/// it goes a byte at a time, which moves none of them, at 26 NOPs a byte.
 ///
 /// ```no_run
 /// use rustrad::storage::Banks;
@@ -45,9 +46,9 @@ impl Banks {
         if cfg!(cpc_banks) {
             return None;
         }
-        // SAFETY: with interrupts off, it changes and restores the last byte of memory, in the
+        // SAFETY: with the handler held, it changes and restores the last byte of memory, in the
         // screen and in the bank that &C1 puts over the screen.
-        interrupt::free(|| unsafe {
+        interrupt::without_handler(|| unsafe {
             let seen: u8;
             z80_asm!(
                 "ld hl,&FFFF",
@@ -111,28 +112,56 @@ unsafe fn copy(mut address: u16, mut main: *mut u8, mut length: usize, to_bank: 
         let count = length.min(PIECE).min(WINDOW - offset);
         let bank = FIRST_BANK + (address >> 14) as u8;
         let banked = core::ptr::without_provenance_mut(WINDOW + offset);
-        let is_covered = (WINDOW - PIECE..2 * WINDOW).contains(&main.addr());
-        let buffer = buffer();
-        // SAFETY: each copy has `count` bytes of the bank or of the buffer on one side, and on the
-        // other main memory that is in view. Nothing else runs meanwhile.
-        interrupt::free(|| unsafe {
-            let count = count as u8;
-            match (to_bank, is_covered) {
-                (true, false) => copy_with(bank, main, banked, count),
-                (false, false) => copy_with(bank, banked, main, count),
-                (true, true) => {
-                    copy_with(NO_BANK, main, buffer, count);
-                    copy_with(bank, buffer, banked, count);
-                }
-                (false, true) => {
-                    copy_with(bank, banked, buffer, count);
-                    copy_with(NO_BANK, buffer, main, count);
-                }
+        // SAFETY: the caller's promise, and the piece is within the window.
+        unsafe {
+            match interrupt::is_on_and_awaited() {
+                true => copy_singly(bank, banked, main, count as u8, to_bank),
+                false => copy_at_once(bank, banked, main, count as u8, to_bank),
             }
-        });
+        }
         address = address.wrapping_add(count as u16);
         main = main.wrapping_add(count);
         length -= count;
+    }
+}
+
+/// # Safety
+/// As for [`copy`], for 1 to [`PIECE`] bytes, which `banked` has in the window.
+unsafe fn copy_at_once(bank: u8, banked: *mut u8, main: *mut u8, count: u8, to_bank: bool) {
+    let is_covered = (WINDOW - PIECE..2 * WINDOW).contains(&main.addr());
+    let buffer = buffer();
+    // SAFETY: each copy has `count` bytes of the bank or of the buffer on one side, and on the
+    // other main memory that is in view. Nothing else runs meanwhile.
+    interrupt::free(|| unsafe {
+        match (to_bank, is_covered) {
+            (true, false) => copy_with(bank, main, banked, count),
+            (false, false) => copy_with(bank, banked, main, count),
+            (true, true) => {
+                copy_with(NO_BANK, main, buffer, count);
+                copy_with(bank, buffer, banked, count);
+            }
+            (false, true) => {
+                copy_with(bank, banked, buffer, count);
+                copy_with(NO_BANK, buffer, main, count);
+            }
+        }
+    });
+}
+
+/// # Safety
+/// As for [`copy_at_once`], and interrupts must be on.
+unsafe fn copy_singly(bank: u8, banked: *mut u8, main: *mut u8, count: u8, to_bank: bool) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        z80_asm!(
+            "call __bank_copy_singly",
+            inout("a") u8::from(to_bank) => _,
+            inout("hl") banked => _,
+            inout("ix") main => _,
+            inout("d") count => _,
+            in("e") bank,
+            out("bc") _,
+        );
     }
 }
 

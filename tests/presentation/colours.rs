@@ -75,7 +75,8 @@ impl Split {
 }
 
 fn boot(case: u8, top_mode: u8, crtc: CrtcType) -> Cpc {
-    let mut cpc = Cpc::boot(&PROGRAM, Config::new(Model::Cpc464).crtc(crtc)).unwrap();
+    let config = Config::new(Model::Cpc464).memory(128).crtc(crtc);
+    let mut cpc = Cpc::boot(&PROGRAM, config).unwrap();
     cpc.write("CASE", [case, top_mode]).unwrap();
     cpc
 }
@@ -203,7 +204,8 @@ fn they_hold_over_a_scroller_with_a_panel() {
 #[test]
 fn the_librarys_own_work_moves_no_split() {
     let work = [
-        "map", "edge", "tiled", "box", "keys", "sound", "shared", "psg", "fade", "pen",
+        "map", "edge", "tiled", "box", "keys", "sound", "shared", "psg", "fade", "crtc", "banks",
+        "pen",
     ];
     let flips = ["flip", "panel's flip", "late flip", "panel's late flip"];
     // Each has its case, its kind, and the kind that shows the same picture at rest.
@@ -234,6 +236,46 @@ fn the_librarys_own_work_moves_no_split() {
         (name, ragged)
     });
     assert_eq!(Vec::from_iter(ragged_frames.filter(|it| it.1 != 0)), []);
+}
+
+#[test]
+fn a_flip_at_any_moment_shows_one_whole_picture_and_moves_no_high_split() {
+    let program = build_bin("tests/programs", "split_flips").unwrap();
+    for (has_panel, crtc) in [0, 1]
+        .into_iter()
+        .flat_map(|it| CRTCS.map(|crtc| (it, crtc)))
+    {
+        let start = |frames_between: u8| {
+            let mut cpc = Cpc::boot(&program, Config::new(Model::Cpc464).crtc(crtc)).unwrap();
+            cpc.write("CASE", [has_panel, frames_between]).unwrap();
+            cpc.set_picture(false).run_until_mark(9).unwrap();
+            cpc.set_picture(true).run_frames(3).unwrap();
+            cpc
+        };
+        let mut cpc = start(6);
+        let at_rest = [0, 1].map(|buffer| {
+            cpc.run_until_mark(buffer).unwrap();
+            cpc.run_frames(3).unwrap();
+            cpc.screen().clone()
+        });
+        assert!(at_rest[0] != at_rest[1]);
+        let next_shown = |cpc: &mut Cpc| {
+            cpc.run_frames(1).unwrap();
+            let shown = at_rest.iter().position(|it| it == cpc.screen());
+            let frame = cpc.frames();
+            shown.unwrap_or_else(|| panic!("{crtc:?}, panel {has_panel}, frame {frame}"))
+        };
+
+        // One just after VSYNC shows in the picture that follows.
+        let mut cpc = start(1);
+        for _ in 0..4 {
+            let shown = next_shown(&mut cpc);
+            assert_eq!(shown, usize::from(cpc.marks().last().unwrap().id));
+        }
+        let mut cpc = start(0);
+        let seconds: usize = (0..80).map(|_| next_shown(&mut cpc)).sum();
+        assert!((10..70).contains(&seconds));
+    }
 }
 
 #[test]

@@ -17,7 +17,7 @@ impl<G: Layout> Drop for Objects<G> {
         unsafe { table.game.drop_in_place() };
         // On the host, a panic in a behaviour unwinds past the end of `update`.
         table.control.running.set(None);
-        interrupt::free(|| table.control.taken.set(false));
+        interrupt::without_handler(|| table.control.taken.set(false));
     }
 }
 
@@ -28,7 +28,7 @@ impl<G: Layout> Objects<G> {
     /// If there already is one for this `G`.
     pub fn new(game: G) -> Self {
         let table = G::table();
-        let taken = interrupt::free(|| table.control.taken.replace(true));
+        let taken = interrupt::without_handler(|| table.control.taken.replace(true));
         assert!(
             !taken,
             "a game has one `Objects` at a time; drop the old one first, or `clear` it and use it again"

@@ -3,8 +3,8 @@
 use super::panel;
 use super::shades::{self, NO_COLOUR, NO_COMMAND};
 use super::splits::Look;
-use crate::hw::Colour;
 use crate::hw::gate_array::{BORDER, MODE_COMMAND};
+use crate::hw::{Colour, crtc};
 use crate::interrupt::{Band, Tick, keep_on_time, play_sound_at_vsync};
 use crate::{z80_asm, z80_global_asm};
 
@@ -23,14 +23,16 @@ const fn time_of(line: i32) -> i32 {
 // The kernel's own times. Its header has them too.
 const TO_FIRST_SPLIT: i32 = 148;
 const TO_NEXT_SPLIT: i32 = 96;
-const WAIT_END_TO_SPLIT: i32 = 17;
+const WAIT_END_TO_SPLIT: i32 = 19;
 const MORE_PENS: i32 = 44;
 const EACH_MORE_PEN: i32 = 24;
 const PASSED_INTERRUPT: i32 = 16;
-const CRTC_WRITES: i32 = 92;
-const TO_HANDLER: i32 = 85;
+const CRTC_WRITES: i32 = 88;
+const HANDOVER: i32 = 100;
+const TO_HANDLER: i32 = 83;
 /// What asking for an interrupt's splits adds, less the entry that the interrupt has anyway.
 const ASKING: i32 = 23;
+const ASKING_FOR_HANDOVER: i32 = 31;
 const WAIT_STEP: i32 = 4;
 const STEPS_IN_ROUND: i32 = 128;
 
@@ -181,6 +183,7 @@ impl<const N: usize> LineSplits<N> {
         let first_band = band_before(splits[index].0);
         self.firsts[first_band as usize - 1] = index as u8;
         let (mut band, mut soonest) = (first_band, first_band * BAND + TO_FIRST_SPLIT);
+        let mut is_above_picture = first_band == Band::Line294 as i32;
         loop {
             let (line, look) = &splits[index];
             assert!(*line <= 224, "a split's line is from 0 to 224");
@@ -189,7 +192,11 @@ impl<const N: usize> LineSplits<N> {
                 (band, soonest) = (band + 1, soonest + PASSED_INTERRUPT);
             }
             let writes = panel::writes_on((soonest - time_of(0)) / LINE);
-            if writes != panel::NO_WRITES && soonest + CRTC_WRITES < time {
+            if is_above_picture {
+                (entry.crtc_writes, soonest) = (panel::HANDED_OVER, soonest + HANDOVER);
+                self.nops += ASKING_FOR_HANDOVER as u16;
+                is_above_picture = false;
+            } else if writes != panel::NO_WRITES && soonest + CRTC_WRITES < time {
                 (entry.crtc_writes, soonest) = (writes, soonest + CRTC_WRITES);
             }
             entry.set_wait(time - soonest);
@@ -223,7 +230,11 @@ impl<const N: usize> LineSplits<N> {
     pub fn apply(&'static self, tick: Tick) {
         if tick.band() == Band::Vsync {
             self.top.show();
-            keep_on_time();
+            let waits_from_top = self.firsts[Band::Vsync.index()] != u8::MAX;
+            keep_on_time(waits_from_top);
+            if waits_from_top {
+                await_handover(tick);
+            }
             play_sound_at_vsync(self.crowd_sound);
         }
         let first = usize::from(self.firsts[tick.band().index()]);
@@ -241,5 +252,18 @@ impl<const N: usize> LineSplits<N> {
                 );
             }
         }
+    }
+}
+
+/// Has the splits that wait from line 294 first write what a late flip leaves for them.
+fn await_handover(_: Tick) {
+    // SAFETY: a `Tick` shows that interrupts are off, and these are statics. Any values are safe in the CRTC.
+    unsafe {
+        z80_asm!(
+            ";banks resident offscreen no-calls no-stores", "call __await_line_splits_handover",
+            inout("hl") &raw const crtc::HANDOVER => _,
+            in("de") &raw const panel::SPLIT_TOP,
+            in("bc") panel::EXTRA_LINES.as_ptr(),
+        );
     }
 }

@@ -8,5 +8,5 @@ mod splits;
 
 pub use fade::Fade;
 pub use lines::LineSplits;
-pub(super) use panel::share_crtc_writes;
+pub(super) use panel::{SPLIT_TOP, share_crtc_writes, share_top};
 pub use splits::{Look, Splits};

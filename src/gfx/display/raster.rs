@@ -17,7 +17,7 @@
 use core::sync::atomic::Ordering::Relaxed;
 use core::sync::atomic::{AtomicBool, AtomicU8};
 
-use crate::gfx::colours;
+use crate::gfx::colours::{self, SPLIT_TOP};
 use crate::gfx::global::Global;
 use crate::hw::crtc::{self, Register};
 use crate::interrupt::{self, Band, Tick};
@@ -39,12 +39,13 @@ static TOP: Volatile<u8> = Volatile::new(0);
 /// The rows of the playfield's frame, or 0 for a screen that is not split.
 static WANTED_ROWS: AtomicU8 = AtomicU8::new(0);
 static PANEL_ROWS: Volatile<u8> = Volatile::new(0);
+/// The panel's origin, as the CRTC takes it.
+static PANEL_START: Volatile<u16> = Volatile::new(0);
 /// The screen is not split, and `START` is left for the interrupt to set.
 static IS_DEFERRED: AtomicBool = AtomicBool::new(false);
 
 // What this picture shows.
 static SPLIT_ROWS: AtomicU8 = AtomicU8::new(0);
-static SPLIT_TOP: Volatile<u8> = Volatile::new(0);
 /// The split has ended, but the CRTC does not have the standard frame back yet.
 static REJOINING: AtomicBool = AtomicBool::new(false);
 
@@ -62,11 +63,6 @@ pub fn panel_origin() -> u16 {
     origin
 }
 
-/// The same, as the CRTC takes it.
-fn panel_start() -> u16 {
-    crtc::start_for(panel_origin())
-}
-
 /// Splits the standard frame, from the next VSYNC.
 pub fn split(start: u16, rows: u8, panel_rows: u8) {
     START.write(start);
@@ -75,6 +71,7 @@ pub fn split(start: u16, rows: u8, panel_rows: u8) {
     HAS_HAD_A_PANEL.store(true, Relaxed);
     overdue::start_waiting();
     PANEL_ROWS.write(panel_rows);
+    PANEL_START.write(crtc::start_for(panel_origin()));
     WANTED_ROWS.store(rows + 1, Relaxed);
 }
 
@@ -105,6 +102,11 @@ pub fn join() {
 /// Starts the next picture at `start`, and at line `top` of that row if the screen is split. With
 /// `after_vsync`, that is the picture after the next VSYNC, provided that the handler calls `tick`.
 pub fn show(start: u16, top: u8, after_vsync: bool) {
+    // This comes before the look at the band, since a wait for a split may follow that at any moment.
+    if interrupt::is_top_awaited() && !IS_SPLIT.get() && !(after_vsync && HAS_TICKED.load(Relaxed))
+    {
+        crtc::offer_start(start);
+    }
     // CRTC types disagree on a start that changes near the top of the picture.
     let is_near_top = interrupt::band() == Band::Line294;
     if IS_SPLIT.get()
@@ -119,7 +121,7 @@ pub fn show(start: u16, top: u8, after_vsync: bool) {
     if is_near_top {
         interrupt::leave_band(Band::Line294);
     }
-    set_start(start);
+    crtc::set_offered_start(start);
 }
 
 fn leave_to_tick(start: u16, top: u8, after_vsync: bool) {
@@ -135,11 +137,18 @@ fn leave_to_tick(start: u16, top: u8, after_vsync: bool) {
 }
 
 /// The interrupt has just prepared the next picture, but there is still time to change it.
-///
-/// It keeps even splits away: their wait could put the rest of it into the playfield's frame.
 fn overtake_tick() {
+    let is_in_time = || interrupt::band() == Band::Vsync && SPLIT_ROWS.load(Relaxed) != 0;
+    if interrupt::is_top_awaited() {
+        // The wait for those splits could put the rest of these writes into the playfield's frame.
+        return interrupt::without_handler(|| {
+            if is_in_time() {
+                crtc::HANDOVER.give(START.read(), Some(TOP.read()));
+            }
+        });
+    }
     interrupt::free(|| {
-        if interrupt::band() == Band::Vsync && SPLIT_ROWS.load(Relaxed) != 0 {
+        if is_in_time() {
             place_playfield();
         }
     });
@@ -176,23 +185,26 @@ fn after_vsync() {
             _ => ROWS - 1 - old_rows,
         };
         crtc::write_in_interrupt(Register::VerticalTotal, last_row);
-        SPLIT_ROWS.store(rows, Relaxed);
-        place_playfield();
         crtc::write_in_interrupt(Register::VerticalDisplayed, rows);
         crtc::write_in_interrupt(Register::VerticalSync, NEVER);
+        if rows != old_rows {
+            SPLIT_ROWS.store(rows, Relaxed);
+            share_writes(rows);
+        }
+        place_playfield();
     } else if old_rows != 0 {
         // With no extra lines, the last row is a row again.
         write(Register::VerticalTotal, ROWS - old_rows);
         write(Register::VerticalAdjust, 0);
         write(Register::VerticalDisplayed, old_rows - 1);
         write(Register::VerticalSync, STANDARD_SYNC);
-        set_start(START.read());
+        set_start_in_interrupt(START.read());
         SPLIT_ROWS.store(0, Relaxed);
         REJOINING.store(true, Relaxed);
         colours::share_crtc_writes(None);
     } else if IS_DEFERRED.load(Relaxed) {
         IS_DEFERRED.store(false, Relaxed);
-        set_start(START.read());
+        set_start_in_interrupt(START.read());
     }
 }
 
@@ -200,13 +212,15 @@ fn after_vsync() {
 #[inline(never)]
 fn place_playfield() {
     let top = TOP.read();
-    SPLIT_TOP.write(top);
+    colours::share_top(top);
     crtc::write_in_interrupt(Register::VerticalAdjust, 15 - top);
-    set_start(START.read());
-    // Colour splits may hold up `near_top` and `near_bottom`, and then write for them.
-    let rows = WANTED_ROWS.load(Relaxed);
-    let ([a, b], [c, d]) = (playfield_length(rows, top), panel_shape(rows));
-    let [low, high] = panel_start().to_le_bytes();
+    set_start_in_interrupt(START.read());
+}
+
+/// Colour splits may hold up `near_top` and `near_bottom`, and then write for them.
+fn share_writes(rows: u8) {
+    let ([a, b], [c, d]) = (playfield_length(rows, 0), panel_shape(rows));
+    let [low, high] = PANEL_START.read().to_le_bytes();
     let (high, low) = ((Register::StartHigh, high), (Register::StartLow, low));
     colours::share_crtc_writes(Some([a, b, high, low, c, d]));
 }
@@ -241,7 +255,7 @@ fn near_top() {
     let rows = SPLIT_ROWS.load(Relaxed);
     if rows != 0 {
         write_in_interrupt(playfield_length(rows, SPLIT_TOP.read()));
-        set_start(panel_start());
+        set_start_in_interrupt(PANEL_START.read());
     } else if REJOINING.load(Relaxed) {
         write(Register::VerticalTotal, STANDARD_LAST_ROW);
         REJOINING.store(false, Relaxed);
@@ -263,6 +277,6 @@ pub fn write(register: Register, value: u8) {
 }
 
 #[inline(never)]
-fn set_start(start: u16) {
-    crtc::set_start(start);
+fn set_start_in_interrupt(start: u16) {
+    crtc::set_start_in_interrupt(start);
 }

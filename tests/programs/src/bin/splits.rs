@@ -14,6 +14,7 @@ use rustrad::gfx::{
 };
 use rustrad::hw::{Colour, Mode, crtc, gate_array, ppi, psg};
 use rustrad::interrupt::{self, Band, Shared};
+use rustrad::storage::Banks;
 use rustrad::{debug, input, z80_asm};
 
 /// The test writes these: what to do, and the top's mode or the kind of work.
@@ -140,7 +141,6 @@ static SKY: LineSplits<4> =
 
 /// Flips a screen of pen 1, just after the wait for the frame or at all times.
 fn flip_under_splits(kind: u8) -> ! {
-    /// Only a late flip can move the first of these.
     static HIGH: LineSplits<2> = LineSplits::new(DAY, [(12, NIGHT), (141, DAY)]);
     static IS_LATE: Shared<bool> = Shared::new(false);
 
@@ -263,6 +263,15 @@ fn work_under_splits(kind: u8) -> ! {
             }
             8 => psg::set_volume(Channel::A, step % 16),
             9 => _ = Fade::new([Colour::Red], [Colour::Blue]).show_next(),
+            10 => crtc::write(crtc::Register::VerticalDisplayed, 25),
+            11 => {
+                let banks = Banks::detect().unwrap();
+                let bytes: [u8; 70] = core::array::from_fn(|at| step ^ at as u8);
+                let (mut back, address) = ([0; 70], 0x3FC0 + u16::from(step));
+                banks.write(address, &bytes);
+                banks.read(address, &mut back);
+                assert!(back == bytes);
+            }
             _ => gate_array::set_pen(step | 2, Colour::Lime),
         }
     }
