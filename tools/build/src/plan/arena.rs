@@ -70,6 +70,25 @@ fn stack(
     (highest, squares)
 }
 
+/// Of the groups that have the most packs, each is the one that would start lowest.
+fn lowest_first(groups: &[Group], sizes: &[u32]) -> Vec<usize> {
+    let mut ends = [0; 256];
+    let mut order = Vec::from_iter(0..groups.len());
+    for next in 0..order.len() {
+        let rank = |place: usize| {
+            let packs = groups[order[place]].packs;
+            let start = packs.iter().map(|&it| ends[usize::from(it)]).max();
+            (Reverse(packs.len()), start.unwrap_or(0), place)
+        };
+        let (_, start, place) = (next..order.len()).map(rank).fold(rank(next), Ord::min);
+        order[next..=place].rotate_right(1);
+        for &pack in groups[order[next]].packs {
+            ends[usize::from(pack)] = start + sizes[order[next]];
+        }
+    }
+    order
+}
+
 /// Moves one group at a time, for as long as that helps. `None` if the arena gets no smaller.
 fn improved(groups: &[Group], mut order: Vec<usize>) -> Option<Vec<usize>> {
     let size = |group: &Group| group.items.iter().map(|it| it.size).sum::<u32>();
@@ -81,10 +100,14 @@ fn improved(groups: &[Group], mut order: Vec<usize>) -> Option<Vec<usize>> {
     let least = totals.into_iter().max()?;
     let badness = |order: &[usize]| stack(groups, order, |at, start| start + sizes[at]);
     let first = badness(&order);
+    if first.0 == least {
+        return None;
+    }
+    order = std::cmp::min_by_key(lowest_first(groups, &sizes), order, |it| badness(it));
 
     let count = groups.len();
     let tries = MOST_WORK.checked_div(groups.iter().map(|it| it.packs.len()).sum())?;
-    let (mut best, mut last_gain) = (first, 0);
+    let (mut best, mut last_gain) = (badness(&order), 0);
     for turn in 0..tries {
         if best.0 == least || turn > last_gain + count * count {
             break;

@@ -153,13 +153,13 @@ fn far_data_fills_the_banks_nearly_to_the_last_byte() {
 #[test]
 fn packs_that_share_things_with_their_neighbours_need_only_the_room_of_the_largest() {
     let mut sketch = Sketch::default();
-    // Stacked in the order of the levels, these would take five times the room of one.
-    for level in 0..5 {
+    // Stacked in the order of the levels, these would take 63 times the room of one.
+    for level in 0..63 {
         let name = format!(".rodata.shared.{level}");
         sketch.add(&name, 8000, 1, Block::Bank4.into(), &[level, level + 1]);
     }
     sketch.add(".rodata.first", 8000, 1, Block::Bank4.into(), &[0]);
-    sketch.add(".rodata.last", 8000, 1, Block::Bank4.into(), &[5]);
+    sketch.add(".rodata.last", 8000, 1, Block::Bank4.into(), &[63]);
     sketch.check(&sketch.link(128, 2, 0).unwrap());
 }
 
