@@ -98,9 +98,9 @@ pub struct Decision {
 }
 
 impl Decision {
-    /// Whether both would give the same program.
-    pub fn is_like(&self, other: &Self) -> bool {
-        self.blocks == other.blocks && self.routing == other.routing
+    /// Whether one of these would give the same program.
+    pub fn is_among(&self, others: &[Self]) -> bool {
+        (others.iter()).any(|it| it.blocks == self.blocks && it.routing == self.routing)
     }
 }
 

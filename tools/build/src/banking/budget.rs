@@ -136,8 +136,22 @@ impl Budget {
         true
     }
 
+    /// A decision that has not `failed` already, if less room where the last overflowed leads to one.
+    pub(super) fn decide_anew(
+        &mut self,
+        failed: &[Decision],
+        mut decide: impl FnMut(&Room) -> Decision,
+    ) -> Decision {
+        loop {
+            let decision = decide(&self.room());
+            if decision.excess > 0 || !decision.is_among(failed) || !self.allow_for_overflow() {
+                return decision;
+            }
+        }
+    }
+
     /// Takes it from the room once more. Says whether there was any left to take.
-    pub(super) fn allow_for_overflow(&mut self) -> bool {
+    fn allow_for_overflow(&mut self) -> bool {
         let before = self.room();
         for (lost, overflow) in self.lost.iter_mut().zip(self.overflow) {
             *lost += overflow;
@@ -150,4 +164,55 @@ impl Budget {
 fn take(resident: &mut [u32; 2], bytes: u32) {
     let last = usize::from(resident[1] > 0);
     resident[last] = resident[last].saturating_sub(bytes);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn after_an_overflow_in_bank_4() -> Budget {
+        Budget {
+            whole: Room {
+                resident: [0x4000, 0],
+                widest: 0x4000,
+                home: 0x4000,
+                banks: [0x4000; 4],
+            },
+            reserve: 0,
+            saved: [0; 6],
+            lost: [0; 6],
+            overflow: BLOCKS.map(|it| if it == Block::Bank4 { 25 } else { 0 }),
+        }
+    }
+
+    fn all_in(block: Block) -> Decision {
+        Decision {
+            blocks: vec![block.into()],
+            routing: Default::default(),
+            excess: 0,
+            code: Vec::new(),
+            free: 0,
+        }
+    }
+
+    #[test]
+    fn room_is_taken_until_the_decision_is_none_of_those_that_failed() {
+        let failed = [Block::Bank4, Block::Bank5].map(all_in);
+        let decide = |room: &Room| match room.banks[0] {
+            16_000.. => all_in(Block::Bank4),
+            15_000.. => all_in(Block::Bank5),
+            _ => all_in(Block::Bank6),
+        };
+        let mut budget = after_an_overflow_in_bank_4();
+        let decision = budget.decide_anew(&failed, decide);
+        assert_eq!(decision.blocks, [Block::Bank6.into()]);
+        assert_eq!(budget.room().banks, [14_984, 0x4000, 0x4000, 0x4000]);
+    }
+
+    #[test]
+    fn a_decision_that_no_room_changes_is_given_back() {
+        let failed = [all_in(Block::Bank4)];
+        let decision = after_an_overflow_in_bank_4().decide_anew(&failed, |_| failed[0].clone());
+        assert!(decision.is_among(&failed));
+    }
 }

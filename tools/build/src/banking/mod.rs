@@ -9,7 +9,7 @@ use crate::plan::Plan;
 use crate::sections::{self, Needed, Section};
 use crate::{Demands, Ir, Pack, Result, packs};
 use budget::Budget;
-use rustrad_banks::{Analysis, Decision, FAR, Role, Unit};
+use rustrad_banks::{Analysis, FAR, Role, Unit};
 use rustrad_codegen::banks::{Facts, Kind, Routing, Unplaced};
 use rustrad_codegen::{Goal, Options, Output};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -51,20 +51,17 @@ impl Ir {
         let mut best: Option<(Output, Plan)> = None;
         // Once it fits, further attempts are for speed, and may fail.
         let mut has_fitted = false;
-        let mut failed: Option<Decision> = None;
+        let mut failed = Vec::new();
         for _ in 0..ATTEMPTS {
-            let has_failed = |new: &Decision| failed.as_ref().is_some_and(|it| it.is_like(new));
-            let mut decision = sharing.decide(&budget.room());
-            while decision.excess == 0 && has_failed(&decision) && budget.allow_for_overflow() {
-                decision = sharing.decide(&budget.room());
-            }
+            let mut decision = budget.decide_anew(&failed, |room| sharing.decide(room));
             if has_fitted && decision.excess > 0 {
                 break;
             }
             if budget.give_up_reserve(decision.excess) {
                 decision = sharing.decide(&budget.room());
             }
-            match has_failed(&decision) {
+            match decision.is_among(&failed) {
+                // With less of a reserve, the next may differ.
                 true if budget.reserve > 0 => continue,
                 true => break,
                 false => {}
@@ -102,7 +99,7 @@ impl Ir {
             }
             plan.causes = sharing.explain(&budget.whole);
             let is_worth_another = budget.learn(&decision, &plan, analysis.units());
-            failed = Some(decision);
+            failed.push(decision);
             if best.as_ref().is_none_or(|it| plan.excess < it.1.excess) {
                 best = Some((output, plan));
             }
