@@ -11,15 +11,9 @@ const STATE_OFFSET: u16 = 7;
 const PROGRAM_OFFSET: usize = 14;
 const FLAGS_OFFSET: usize = 6;
 const LIVE: u8 = 0x80;
-const FLAGS: [&str; 7] = [
-    "FacingRight",
-    "Dying",
-    "Hidden",
-    "User0",
-    "User1",
-    "User2",
-    "User3",
-];
+
+/// The group of the slots that may or may not hold an object.
+pub const UNKNOWN: &str = "(unknown)";
 
 impl Scene<'_> {
     /// The paths of the statics that `objects!` has made.
@@ -61,21 +55,30 @@ impl Scene<'_> {
 
     /// The live objects, in a group for each kind. Each is named by its slot, as `#3`.
     pub fn objects(&self) -> Vec<Item> {
-        let mut kinds = BTreeMap::<String, Vec<Item>>::new();
+        let (mut kinds, mut gone) = (BTreeMap::<String, Vec<Item>>::new(), Vec::new());
         for records in self.tables().filter_map(|it| self.field(&it.1, "records")) {
             let records = self
                 .view
                 .children(&records, 0..self.view.child_count(&records));
             for (slot, (_, record)) in records.iter().enumerate() {
-                if let Some((kind, object)) = self.object(slot, record) {
+                if self.view.bytes(record).get(FLAGS_OFFSET) == Some(&None) {
+                    gone.push(Item {
+                        is_available: false,
+                        ..Item::plain(format!("#{slot}"), "<gone>")
+                    });
+                } else if let Some((kind, object)) = self.object(slot, record) {
                     kinds.entry(kind).or_default().push(object);
                 }
             }
         }
-        let groups = kinds.into_iter();
-        groups
-            .map(|(kind, list)| Item::group(kind, format!("{} live", list.len()), list))
-            .collect()
+        let group =
+            |(kind, list): (_, Vec<_>)| Item::group(kind, format!("{} live", list.len()), list);
+        let text = format!(
+            "{} slots, to which a store may have been put off",
+            gone.len()
+        );
+        let gone = (!gone.is_empty()).then(|| Item::group(UNKNOWN, text, gone));
+        kinds.into_iter().map(group).chain(gone).collect()
     }
 
     /// A record's program is made for its kind, and has that in its name.
@@ -90,7 +93,7 @@ impl Scene<'_> {
     fn object(&self, slot: usize, record: &Value) -> Option<(String, Item)> {
         let bytes = self.view.bytes(record);
         let byte = |at: usize| bytes.get(at).copied().flatten();
-        let flags = byte(FLAGS_OFFSET).filter(|it| it & LIVE != 0)?;
+        byte(FLAGS_OFFSET).filter(|it| it & LIVE != 0)?;
         let program = byte(PROGRAM_OFFSET).zip(byte(PROGRAM_OFFSET + 1));
         let kind = program.and_then(|(low, high)| self.kind_of(u16::from_le_bytes([low, high])));
 
@@ -98,15 +101,7 @@ impl Scene<'_> {
         let fields = ["x", "y", "frame"].into_iter();
         let mut list =
             Vec::from_iter(fields.filter_map(|it| Some(self.item(it, self.field(&head, it)?))));
-        let names = (0..).zip(FLAGS).filter(|it| flags >> it.0 & 1 != 0);
-        let names = Vec::from_iter(names.map(|it| it.1)).join(" | ");
-        let text = if names.is_empty() {
-            "none".to_owned()
-        } else {
-            names
-        };
         list.push(Item {
-            text,
             children: 0,
             ..self.item("flags", self.field(&head, "flags")?)
         });

@@ -6,7 +6,7 @@ use rustrad_z80::debug::{Scalar, Shape};
 
 use crate::children::label;
 use crate::value::{Value, cut};
-use crate::{View, names};
+use crate::{View, flags, names};
 
 const GONE: &str = "<gone>";
 /// After so many bytes, or so deep, the rest is `..`.
@@ -63,6 +63,9 @@ impl Printer<'_, '_> {
         }
         match &ty.shape {
             _ if view.is_pointer(value) => self.pointer(value)?,
+            _ if ty.name == flags::TYPE => {
+                self.text += &flags::text((*view.bytes(value).first()?)?)
+            }
             Shape::Scalar(_) if size == 0 => self.text += &ty.name,
             &Shape::Scalar(scalar) => self.scalar(scalar, value)?,
             Shape::Names(_, names) => {

@@ -10,6 +10,7 @@ mod assembly;
 mod children;
 mod display;
 mod evaluate;
+mod flags;
 mod location;
 mod machine;
 mod names;

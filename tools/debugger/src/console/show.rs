@@ -188,11 +188,9 @@ pub fn objects(scene: &Scene, kind: &str) -> String {
         return "The program has no `objects!`, or its variables cannot be shown.\n".to_owned();
     }
     let mut text = String::new();
-    for group in scene
-        .objects()
-        .iter()
-        .filter(|it| kind.is_empty() || it.name.eq_ignore_ascii_case(kind))
-    {
+    for group in scene.objects().iter().filter(|it| {
+        kind.is_empty() || it.name.eq_ignore_ascii_case(kind) || it.name == crate::objects::UNKNOWN
+    }) {
         text += &format!("{}: {}\n", group.name, group.text);
         text.extend(
             group
