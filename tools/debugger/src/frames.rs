@@ -2,7 +2,7 @@
 
 use rustrad_harness::Cpc;
 use rustrad_inspect::View;
-use rustrad_z80::Address;
+use rustrad_z80::{Address, Image};
 
 use crate::program::Program;
 use crate::statements::whole_function;
@@ -45,7 +45,9 @@ pub fn under_way(program: &Program, cpc: &Cpc, view: &View, depth: usize) -> Vec
         frames.truncate(innermost.map_or(0, |it| it + 1));
         frames.extend(followed_callers(program, cpc));
     }
-    drop_callers_of_parts(program, &mut frames);
+    drop_callers_of_parts(program.info.image(), &mut frames, |it| {
+        (it.address, it.depth)
+    });
     let is_standard = |it: &rustrad_z80::Frame| rustrad_z80::Frame::is_standard_library(&it.file);
     let is_hidden = |it: &Frame| {
         it.depth > depth || it.depth > 0 && it.source.as_ref().is_some_and(is_standard)
@@ -54,12 +56,18 @@ pub fn under_way(program: &Program, cpc: &Cpc, view: &View, depth: usize) -> Vec
 }
 
 /// A part of a function has all the frames that the user knows of, so whatever has called it adds none.
-fn drop_callers_of_parts(program: &Program, frames: &mut Vec<Frame>) {
+/// `place` gives a frame's address, and how many inlined calls deep it is.
+pub fn drop_callers_of_parts<F>(
+    image: &Image,
+    frames: &mut Vec<F>,
+    place: fn(&F) -> (Address, usize),
+) {
     let mut awaited = None;
     frames.retain(|it| {
-        let (name, is_part) = whole_function(program.info.image(), it.address);
+        let (address, depth) = place(it);
+        let (name, is_part) = whole_function(image, address);
         let is_kept = awaited != Some(name);
-        if it.depth == 0 {
+        if depth == 0 {
             awaited = is_part.then_some(name);
         }
         is_kept

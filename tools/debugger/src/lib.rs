@@ -33,7 +33,7 @@ use std::fmt::{self, Display, Formatter};
 pub use breakpoint::{Breakpoint, Rules, Target};
 pub use dap::Adapter;
 pub use debugger::Debugger;
-pub use frames::Frame;
+pub use frames::{Frame, drop_callers_of_parts};
 pub use history::KEPT_FRAMES;
 pub use motion::{Motion, Reason, Stride};
 pub use prompt::Prompt;

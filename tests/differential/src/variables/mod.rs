@@ -7,7 +7,7 @@ use crate::{Batch, Failure, Setting, batch::boot};
 use anyhow::{Result, anyhow, ensure};
 use probes::{SHARED, STATIC};
 use rustrad_build::Program;
-use rustrad_debugger::Seen;
+use rustrad_debugger::{Seen, drop_callers_of_parts};
 use rustrad_harness::Cpc;
 use rustrad_inspect::{DebugInfo, Stop, Variable, View};
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -407,12 +407,9 @@ impl<'a> Run<'a> {
         let halted = Seen(cpc);
         let view = info.view(&halted);
         let is_own = |name: &String| name.starts_with("cases::case");
-        let found = Vec::from_iter(
-            view.frames()
-                .iter()
-                .map(|it| it.name.clone())
-                .filter(is_own),
-        );
+        let mut frames = view.frames().to_vec();
+        drop_callers_of_parts(info.image(), &mut frames, |it| (it.address, it.depth));
+        let found = Vec::from_iter(frames.into_iter().map(|it| it.name).filter(is_own));
         let trail = cpc.backtrace();
         let is_shared = |it: &rustrad_harness::Location| {
             let function = info.image().function_at(it.space.at(it.address));
