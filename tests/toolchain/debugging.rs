@@ -4,9 +4,17 @@ use crate::support::{Folder, Ran, source};
 use std::fs::File;
 
 fn debug(package: &Folder, commands: &str) -> Ran {
+    debug_with(package, "", commands)
+}
+
+pub fn debug_with(package: &Folder, flags: &str, commands: &str) -> Ran {
     package.write("commands.txt", commands);
     let commands = File::open(package.path("commands.txt")).unwrap();
-    Ran::new(package.command("debug --headless").stdin(commands))
+    Ran::new(
+        package
+            .command(&format!("debug --headless {flags}"))
+            .stdin(commands),
+    )
 }
 
 #[test]

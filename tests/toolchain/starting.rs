@@ -81,6 +81,29 @@ fn each_new_game_passes_its_unit_test_and_clippy() {
     }
 }
 
+/// The score lies in one static with the objects, where LLVM drops stores as it spawns them.
+#[test]
+fn the_debugger_shows_a_new_games_score_and_flags() {
+    let game = new_game("");
+    let program = game.text("src/main.rs");
+    let line = |text| 1 + program.lines().position(|it| it.contains(text)).unwrap();
+    game.write("fly.txt", "25 +joy-right");
+    let (sip, hit) = (line("write_str(\"sip"), line("first_hit(me, Hero)"));
+    let drawn = line("Digits::<5>");
+    let commands = format!(
+        "break src/main.rs:{sip}\ncontinue\nprint world.score\n\
+         break src/main.rs:{hit}\ncontinue\nprint me\n\
+         delete\nbreak src/main.rs:{drawn}\ncontinue\nobjects\n"
+    );
+    let ran = crate::debugging::debug_with(&game, "--input fly.txt", &commands);
+    let text = &ran.assert(0, &[]).stdout;
+    for phrase in ["world.score: u16 = 10\n", "flags: none, state: Flower"] {
+        assert!(text.contains(phrase), "no `{phrase}` in:\n{text}");
+    }
+    // A table that cannot be believed here must not pass for an empty one.
+    assert!(text.contains("\n  #12 "), "{text}");
+}
+
 #[test]
 fn nothing_is_overwritten_and_a_bad_name_makes_nothing() {
     let folder = Folder::new();

@@ -116,8 +116,12 @@ impl<'a> Source<'a> {
 
     /// The members of the list that a node has as `name`.
     pub fn members(&self, id: u32, name: &str) -> Vec<u32> {
-        let list = number(self.node(id), name).map_or("", |list| self.node(list));
-        let members = list.split(['{', ',', '}']);
+        self.list(number(self.node(id), name))
+    }
+
+    /// The members of a node that is a list of others.
+    pub fn list(&self, id: Option<u32>) -> Vec<u32> {
+        let members = id.map_or("", |it| self.node(it)).split(['{', ',', '}']);
         members
             .filter_map(|it| it.trim_ascii().strip_prefix('!')?.parse().ok())
             .collect()

@@ -7,7 +7,8 @@ use super::{Attributes, Item, Result, Source, Type, Typed, Value, vocabulary};
 pub struct Instruction<'a> {
     pub result: Option<&'a str>,
     pub kind: Kind<'a>,
-    /// The text of its metadata attachments.
+    /// Its own text, and that of its metadata attachments.
+    text: &'a str,
     attachments: &'a str,
     /// The lines of debug records before it.
     pub(super) records: &'a str,
@@ -113,9 +114,16 @@ impl<'a> Instruction<'a> {
         Self {
             result,
             kind: kind.unwrap_or_else(Kind::Unsupported),
+            text,
             attachments,
             records: "",
         }
+    }
+
+    /// The list of alias scopes that it declares, as LLVM does where it has inlined a call.
+    pub fn declared_scopes(&self) -> Option<u32> {
+        let (_, list) = self.text.split_once(".noalias.scope.decl(metadata !")?;
+        list.split(')').next()?.parse().ok()
     }
 
     /// The number of the metadata node that is attached as `name`, such as `dbg`.

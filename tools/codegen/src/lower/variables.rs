@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::builder::Builder;
 use super::ghosts::Ghosts;
-use super::reference::{Comparison, Names, Part};
+use super::reference::{Comparison, Misplaced, Names, Part};
 use super::shape::{Shape, Step};
 use super::{PROGRAM, is_standard_library};
 use crate::debug::{Binding, Doubt, Moment, Point, Variable, follow};
@@ -115,8 +115,12 @@ impl<'a> Builder<'_, '_, 'a> {
             let global = misplaced
                 .global
                 .map(|it| self.ghost_of_global(&mut ghosts.trail, it));
+            let part = || {
+                let bytes = self.part_of_static(source, &misplaced)?;
+                Some((global?, bytes.start, bytes.end - bytes.start))
+            };
             let doubt = Doubt {
-                bytes,
+                bytes: bytes.or_else(part),
                 object: global.or(object),
             };
             for step in misplaced.steps {
@@ -124,6 +128,19 @@ impl<'a> Builder<'_, '_, 'a> {
                 doubts.extend((!doubts.contains(&doubt)).then_some(doubt));
             }
         }
+    }
+
+    fn part_of_static(&mut self, source: &Source, misplaced: &Misplaced) -> Option<Range<u16>> {
+        let (extent, name) = (misplaced.extent.as_ref()?, misplaced.global?);
+        let [(node, expression)] = &Vec::from_iter(source.statics_in(name))[..] else {
+            return None;
+        };
+        let declaration = source
+            .declaration(*node)
+            .filter(|_| expression.is_empty())?;
+        let types = self.lowering.rust_types.as_mut()?;
+        let ty = types.get(source, declaration.ty);
+        extent.bytes(&types.types, ty)
     }
 
     fn note_initialised(&self, source: &Source, step: &Step<'_, 'a>, point: &mut Point) {

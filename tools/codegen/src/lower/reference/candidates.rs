@@ -54,11 +54,13 @@ impl When {
         }
     }
 
-    /// For what is sometimes one and sometimes the other.
+    /// For what is sometimes one and sometimes the other. A way that passes a loop by does not show
+    /// that the value follows its rounds.
     pub fn merged(self, other: Self) -> Self {
+        let followed = |it: Self| it.between & !it.before;
         Self {
             between: self.between | other.between,
-            before: self.before & other.before,
+            before: (self.before | other.before) & !followed(self) & !followed(other),
             later: self.later | other.later,
         }
     }

@@ -10,9 +10,9 @@ use rustc_hash::FxHashMap;
 
 use super::arithmetic::noise;
 use super::outline::{Fork, Form, NodeId, Outline};
-use super::samples::{ALL, Sample, Trials, each_trial, is_constant, trials_where};
+use super::samples::{ALL, SMALL, Sample, Trials, each_trial, is_constant, trials_where};
 
-/// These are given to the values that no trial takes by itself.
+/// These are given to the values that only small trials take, or none.
 const SPARE: Trials = ALL / 0xF * 0b0100;
 
 /// The blocks that lead to one from the last that dominates it, without going round a loop.
@@ -103,7 +103,7 @@ pub fn approaches(outline: &Outline) -> FxHashMap<usize, Approach> {
 }
 
 /// The values that a phi takes from some ways, each with its trials. `None` is for the ways that
-/// bring nothing. One that no trial takes by itself is given some.
+/// bring nothing. One that only small trials take, or none, is given some others.
 pub fn choices(
     ways: &[(usize, Traffic)],
     incoming: &[(usize, NodeId)],
@@ -116,7 +116,7 @@ pub fn choices(
             None => choices.push((value, traffic.trials)),
         }
     }
-    let is_untried = |&at: &usize| matches!(choices[at], (Some(_), 0));
+    let is_untried = |&at: &usize| choices[at].0.is_some() && choices[at].1 & !SMALL == 0;
     let untried = Vec::from_iter((0..choices.len()).filter(is_untried));
     for (trial, &at) in each_trial(SPARE).zip(untried.iter().cycle()) {
         choices.iter_mut().for_each(|it| it.1 &= !(1 << trial));

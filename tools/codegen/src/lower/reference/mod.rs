@@ -9,6 +9,7 @@ mod arithmetic;
 mod bounds;
 mod candidates;
 mod exits;
+mod extents;
 mod forks;
 mod homes;
 mod order;
@@ -17,6 +18,7 @@ mod pairs;
 mod places;
 mod reach;
 mod samples;
+mod settled;
 mod stores;
 mod values;
 
@@ -28,6 +30,7 @@ use homes::Homes;
 pub use outline::{Form, Node, NodeId, Part};
 use outline::{LoopSet, Outline};
 pub use places::Names;
+use settled::Settled;
 pub use stores::Misplaced;
 use values::Values;
 
@@ -42,6 +45,7 @@ struct Check<'a> {
     reference: Outline<'a>,
     values: Values,
     homes: Homes,
+    settled: Settled,
     premature: FxHashSet<NodeId>,
     /// For each actual step, those of the reference at its place, and how many of its levels agree.
     twins: Vec<(Vec<usize>, usize)>,
@@ -67,10 +71,12 @@ impl<'a> Comparison<'a> {
         let reference = Outline::new(names, source, &source.signature(header)?, &shape);
         let twins = places::twins(&actual, &reference);
         let locals = homes::locals(&actual, &reference);
-        let values = Values::new(&actual, &reference, &locals);
+        let settled = Settled::new(&reference);
+        let values = Values::new(&actual, &reference, &locals, &settled);
         let check = Some(Check {
             homes: Homes::new([&actual, &reference], &twins, &values, locals),
             values,
+            settled,
             premature: exits::premature(&actual),
             kept_loops: places::kept_loops([&actual, &reference], &twins),
             twins,
@@ -94,20 +100,21 @@ impl<'a> Comparison<'a> {
         let twins = twins.iter().take(if is_exact { usize::MAX } else { 1 });
         let wanted = Vec::from_iter(twins.filter(|_| depth < *agreeing).map(|&twin| {
             let parts = check.reference.parts(variable, twin);
-            (
-                parts,
-                check.reference.stage_at(twin, depth, check.kept_loops),
-            )
+            let as_value = |&it: &Part| check.settled.as_value(&check.reference, it, twin);
+            let values = Vec::from_iter(parts.iter().map(|it| as_value(it).unwrap_or(*it)));
+            let stage = check.reference.stage_at(twin, depth, check.kept_loops);
+            (parts, values, stage)
         }));
         parts.retain(|it| {
             !check.premature.contains(&it.node) && exits::is_carried_to(&self.actual, it.node, step)
         });
         let is_elsewhere = |it: &Part| it.in_memory && !check.reference.is_home(it);
         parts.retain(|part| {
-            wanted.iter().any(|(parts, stage)| {
+            wanted.iter().any(|(parts, values, stage)| {
                 match self.actual.is_home(part) && !parts.iter().any(is_elsewhere) {
                     true => check.homes.holds(variable, parts),
-                    false => check.values.agree(part, parts, *stage),
+                    false if part.in_memory => check.values.agree(part, parts, *stage),
+                    false => check.values.agree(part, values, *stage),
                 }
             })
         });

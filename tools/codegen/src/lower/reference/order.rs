@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::outline::{Action, Outline, Step};
+use super::outline::{Action, Form, Outline, Step};
 use super::places::Key;
 
 /// For each step, the landmarks that may have been passed last. The entry is 0.
@@ -30,9 +30,25 @@ pub fn check(actual: &Outline, reference: &Outline, twins: &[(Vec<usize>, usize)
             // A branch may be decided beforehand on some of the ways here.
             && forks[at].iter().any(|it| *it != STRAY && follows(&their_forks, it))
             && (step.action != Action::Jump || twins.iter().all(is_jump))
+            && !twins.iter().any(|&it| has_left_loop([actual, reference], at, it))
             && (!has_passed_effect(actual, at) || twins.iter().any(|&it| reference.is_loop_line(it)))
     };
     (0..actual.steps.len()).map(is_in_order).collect()
+}
+
+/// Whether a step is a store that LLVM has put behind its loop, where the way round the loop comes too.
+fn has_left_loop([actual, reference]: [&Outline; 2], at: usize, twin: usize) -> bool {
+    let (step, theirs) = (&actual.steps[at], reference.steps[twin].block);
+    let Action::Store {
+        value: Some(value), ..
+    } = step.action
+    else {
+        return false;
+    };
+    let value = &actual.nodes[value];
+    matches!(value.form, Form::Phi(_))
+        && actual.steps[value.step].block == step.block
+        && actual.loops.depth(step.block) < reference.loops.depth(theirs)
 }
 
 /// Whether a step that only computes has come behind a call or a store of a later line.

@@ -16,6 +16,10 @@ pub const TRIALS: usize = Trials::BITS as usize;
 pub type Trials = u32;
 pub const ALL: Trials = Trials::MAX;
 
+/// These have small inputs, so that tests for small numbers come out both ways. They do not show
+/// what depends on such a test, since much else is alike there too: `x & 7` and `x`, say.
+pub const SMALL: Trials = ALL / 0xF * 0b1000;
+
 /// What a value is in each trial.
 pub type Sample = [u128; TRIALS];
 pub type SampleId = usize;
@@ -95,10 +99,9 @@ impl Samples {
         })
     }
 
-    /// Some trials have small numbers, so that comparisons come out both ways.
     fn input(&mut self, id: NodeId, node: &Node) -> SampleId {
         self.add(node.bits, |trial| {
-            let is_small = trial % 4 == 3 && !matches!(node.form, Form::Local(_));
+            let is_small = SMALL >> trial & 1 != 0 && !matches!(node.form, Form::Local(_));
             let number = noise((id, trial)) & if is_small { 3 } else { u128::MAX };
             let (first, end) = node.range.unwrap_or_default();
             let count = end.wrapping_sub(first) & low_bits(node.bits);
@@ -144,8 +147,8 @@ impl Samples {
         })
     }
 
-    /// If a test of what varies comes out alike in all trials, some take it the other way all the
-    /// same. Otherwise what is seldom true would pass for a constant.
+    /// If a test of what varies comes out alike in all but the small trials, some take it the other
+    /// way all the same. Otherwise what is seldom true would pass for a constant.
     pub fn made(&mut self, operator: &str, operands: &[SampleId], bits: u32) -> SampleId {
         let operands = Vec::from_iter(operands.iter().map(|&it| &self.all[it]));
         let (first_bits, mut numbers) = (operands.first().map_or(bits, |it| it.1), Vec::new());
@@ -165,7 +168,7 @@ impl Samples {
             }
             _ => 0,
         };
-        let is_one_sided = sample.iter().all(|it| (it ^ sample[0]) & truth == 0);
+        let is_one_sided = each_trial(!SMALL).all(|it| (sample[it] ^ sample[0]) & truth == 0);
         let turn = |trial| {
             if is_one_sided && trial % 4 == 1 {
                 truth

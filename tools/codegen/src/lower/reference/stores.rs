@@ -8,6 +8,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Check;
+use super::extents::Extent;
 use super::outline::{Action, Form, NodeId, Outline, Step, loop_bit};
 use super::reach::Reach;
 use super::values::Values;
@@ -20,6 +21,8 @@ pub struct Misplaced<'a> {
     /// The local or the global that it lies in, if that is known.
     pub object: Option<NodeId>,
     pub global: Option<&'a str>,
+    /// Where it may be in that global.
+    pub extent: Option<Extent>,
     /// The actual steps before which that is so.
     pub steps: Vec<usize>,
 }
@@ -37,6 +40,11 @@ impl Store {
     /// Within its root.
     fn bytes(&self) -> Option<Range<u16>> {
         Some(self.offset?..self.offset?.saturating_add(self.size?))
+    }
+
+    fn extent(&self, outline: &Outline, origin: NodeId) -> Option<Extent> {
+        let start = self.offset.map_or((self.address, 0), |it| (self.root, it));
+        Extent::new(outline, start, self.size, origin)
     }
 
     /// Whether two stores to one root may have a byte in common.
@@ -182,10 +190,36 @@ pub(super) fn find<'a>(
 }
 
 impl<'a> Pairing<'_, 'a> {
-    fn flushes(&self, wanted: &Store) -> [&[bool]; 2] {
-        let is_exposed =
-            global(self.reference, wanted.root).is_some_and(|it| self.source.is_exposed(it));
-        (self.flushes.each_ref()).map(|it| if is_exposed { &it[..] } else { &[] })
+    /// Those of `flushes` that hold for a store, and for the actual one that stands for it.
+    fn flushes(&self, wanted: &Store, made: Option<&Store>) -> [Vec<bool>; 2] {
+        let is_exposed = |&origin: &NodeId| match self.reference.nodes[origin].form {
+            Form::Global(name) => self.source.is_exposed(name),
+            Form::Number(0) => origin != wanted.root,
+            _ => false,
+        };
+        if !self
+            .reference
+            .origins(&[wanted.root])
+            .iter()
+            .all(is_exposed)
+        {
+            return Default::default();
+        }
+        let mut borrowers = self.reference.steps[wanted.step].borrowers.clone();
+        borrowers.extend(
+            made.iter()
+                .flat_map(|it| &self.actual.steps[it.step].borrowers),
+        );
+        let holds = |(step, &is_flush): (&Step, &bool)| {
+            is_flush && !step.levels.iter().any(|it| borrowers.contains(&it.exact))
+        };
+        [(self.actual, 0), (self.reference, 1)].map(|(it, side)| {
+            it.steps
+                .iter()
+                .zip(&self.flushes[side])
+                .map(holds)
+                .collect()
+        })
     }
 
     /// LLVM numbers the parts of a static that it splits.
@@ -264,9 +298,9 @@ impl<'a> Pairing<'_, 'a> {
         });
         let least = depths[0].min(depths[1]);
         let depths = if is_in_loop { depths } else { [least; 2] };
-        let flushes = self.flushes(wanted);
-        let ours = Reach::new(actual, made.step, depths[0], flushes[0]);
-        let theirs = Reach::new(reference, wanted.step, depths[1], flushes[1]);
+        let flushes = self.flushes(wanted, Some(made));
+        let ours = Reach::new(actual, made.step, depths[0], &flushes[0]);
+        let theirs = Reach::new(reference, wanted.step, depths[1], &flushes[1]);
         let is_misplaced = |&at: &usize| {
             let Some([first, last]) = self.places[at].filter(|_| flushes[0].get(at) != Some(&true))
             else {
@@ -286,10 +320,13 @@ impl<'a> Pairing<'_, 'a> {
         // One address would not do for all the rounds of a loop.
         let is_whole = wanted.offset.is_none()
             && (global(actual, made.root).is_some() || actual.is_local(made.root));
+        let name = global(actual, made.root);
+        let is_indexed = is_whole && name.is_some() && name == global(reference, wanted.root);
         Misplaced {
             bytes: made.size.filter(|_| !is_whole).map(|it| (node, offset, it)),
             object: actual.is_local(made.root).then_some(made.root),
-            global: global(actual, made.root),
+            global: name,
+            extent: wanted.extent(reference, wanted.root).filter(|_| is_indexed),
             steps: (0..actual.steps.len()).filter(is_misplaced).collect(),
         }
     }
@@ -350,48 +387,38 @@ impl<'a> Pairing<'_, 'a> {
     /// There is nothing if its target is gone too.
     fn dropped(&self, wanted: &Store) -> Vec<Misplaced<'a>> {
         let (actual, reference) = (self.actual, self.reference);
-        let reach = Reach::new(reference, wanted.step, 0, self.flushes(wanted)[1]);
+        let flushes = self.flushes(wanted, None);
+        let reach = Reach::new(reference, wanted.step, 0, &flushes[1]);
         let is_done = |it: [usize; 2]| reach.is_done[it[0]];
-        let is_flush = |at: usize| self.flushes(wanted)[0].get(at) == Some(&true);
+        let is_flush = |at: usize| flushes[0].get(at) == Some(&true);
         let steps = (0..actual.steps.len()).filter(|&at| self.places[at].is_some_and(is_done));
         let steps = Vec::from_iter(steps.filter(|&at| !is_flush(at)));
         let mut found = Vec::new();
-        let origins = reference.origins(&[wanted.root]);
-        let is_null = |&it: &NodeId| matches!(reference.nodes[it].form, Form::Number(0));
-        let is_optional = origins.iter().any(is_null);
-        for origin in origins {
-            // A pointer that walks through an object, or is chosen, may be anywhere in it.
-            let bytes = |node: NodeId, is_exact: bool| {
-                (is_exact && origin == wanted.root).then_some((node, wanted.offset?, wanted.size?))
-            };
-            let mut doubt = |bytes, object, global| {
-                found.push(Misplaced {
-                    bytes,
-                    object,
-                    global,
-                    steps: steps.clone(),
-                });
-            };
+        for origin in reference.origins(&[wanted.root]) {
+            let extent = wanted.extent(reference, origin);
             match reference.nodes[origin].form {
                 Form::Number(0) if origin != wanted.root => {}
-                // As to an object that was spawned. To doubt its whole table would hide the game's data.
-                Form::Global(name) if is_optional => {
-                    for node in self.values.actual_nodes(wanted.root).0 {
-                        let bytes = wanted.offset.zip(wanted.size);
-                        doubt(bytes.map(|it| (node, it.0, it.1)), None, Some(name));
+                Form::Global(name) => found.push(Misplaced {
+                    bytes: None,
+                    object: None,
+                    global: Some(name),
+                    extent,
+                    steps: steps.clone(),
+                }),
+                _ => found.extend(self.targets(origin).into_iter().map(|(node, is_exact)| {
+                    // A pointer that walks, or is chosen, is not at one place.
+                    let is_fixed = is_exact && origin == wanted.root;
+                    let bytes = wanted.offset.zip(wanted.size).filter(|_| is_fixed);
+                    let (root, start) = actual.root(node);
+                    let extent = extent.clone().zip(start).filter(|_| is_exact);
+                    Misplaced {
+                        bytes: bytes.map(|it| (node, it.0, it.1)),
+                        object: actual.is_local(root).then_some(root),
+                        global: global(actual, root),
+                        extent: extent.map(|it| it.0.shifted(it.1)),
+                        steps: steps.clone(),
                     }
-                }
-                Form::Global(name) => {
-                    let node = self.values.actual_nodes(origin).0.first().copied();
-                    doubt(node.and_then(|it| bytes(it, true)), None, Some(name));
-                }
-                _ => {
-                    for (node, is_exact) in self.targets(origin) {
-                        let root = actual.root(node).0;
-                        let object = actual.is_local(root).then_some(root);
-                        doubt(bytes(node, is_exact), object, global(actual, root));
-                    }
-                }
+                })),
             }
         }
         found

@@ -13,6 +13,7 @@ use super::outline::{Action, Form, NodeId, Outline, Part, Stage, loop_bit};
 use super::pairs::{arguments, comparison, stored};
 use super::places::Key;
 use super::samples::{ALL, SampleId, Samples, Trials};
+use super::settled::Settled;
 use crate::lower::builder::low_bits;
 use crate::sort::Sort;
 
@@ -65,9 +66,14 @@ struct Search<'s, 'a> {
 
 impl Values {
     /// `homes` has the actual locals of those that hold variables.
-    pub fn new(actual: &Outline, reference: &Outline, homes: &FxHashMap<NodeId, NodeId>) -> Self {
+    pub fn new(
+        actual: &Outline,
+        reference: &Outline,
+        homes: &FxHashMap<NodeId, NodeId>,
+        settled: &Settled,
+    ) -> Self {
         let mut search = Search::new(actual, reference, homes);
-        let wanted = search.wanted();
+        let wanted = search.wanted(settled);
         for start in 0..=MOST_STARTS {
             if start == MOST_STARTS {
                 search.loop_phis.clear();
@@ -228,7 +234,7 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     /// The nodes that variables and stores' addresses depend on, in order, with their inputs.
-    fn wanted(&self) -> Vec<(NodeId, Vec<NodeId>)> {
+    fn wanted(&self, settled: &Settled) -> Vec<(NodeId, Vec<NodeId>)> {
         let records = self.reference.records.values().flatten();
         let addresses = self
             .reference
@@ -239,6 +245,7 @@ impl<'s, 'a> Search<'s, 'a> {
                 _ => None,
             });
         let mut work = Vec::from_iter(records.map(|it| it.1.node).chain(addresses));
+        work.extend(settled.values());
         let mut inputs = vec![None; self.reference.nodes.len()];
         while let Some(id) = work.pop() {
             if inputs[id].is_none() {

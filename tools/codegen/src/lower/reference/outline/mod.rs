@@ -99,6 +99,9 @@ pub struct Step {
     pub follows_records: bool,
     /// It is a call that may read any memory whose address has got out.
     pub reads_all: bool,
+    /// The inlined calls that were lent what it stores to, as by `&mut`. While one of them runs,
+    /// nothing else may read that.
+    pub borrowers: Vec<Key>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -149,11 +152,14 @@ impl<'a> Outline<'a> {
         let (mut reader, mut nodes) = (Reader::new(names, source), Nodes::new(signature));
         let block_of = |label| shape.labels.get(label).map(|it| it.map(|it| it.index()));
         let (mut steps, mut successors, mut forks) = (Vec::new(), Vec::new(), Vec::new());
+        let mut scopes = FxHashMap::<u32, Key>::default();
         for (block, range) in shape.blocks.iter().enumerate() {
             for step in &shape.steps[range.clone()] {
                 // A phi may have the place of a value that it merges.
                 let is_phi = matches!(step.instruction.kind, Kind::Phi(..));
                 let action = nodes.define(source, step.instruction, step.number);
+                let own_scopes = source.list(step.instruction.attachment("alias.scope"));
+                let borrowers = own_scopes.iter().filter_map(|it| scopes.get(it));
                 steps.push(Step {
                     block,
                     levels: reader.levels(step.instruction.attachment("dbg").filter(|_| !is_phi)),
@@ -161,7 +167,11 @@ impl<'a> Outline<'a> {
                     written: nodes.written(source, &step.instruction.kind, action),
                     follows_records: false,
                     reads_all: matches!(&step.instruction.kind, Kind::Call(it) if !source.is_blind(it)),
+                    borrowers: borrowers.copied().collect(),
                 });
+                let declared = source.list(step.instruction.declared_scopes());
+                let key = steps.last().and_then(Step::key);
+                scopes.extend(declared.into_iter().filter_map(|it| Some((it, key?))));
             }
             let exit = &shape.steps[range.end - 1].instruction.kind;
             forks.push(Fork::of(exit, &mut nodes, |it| block_of(it)?));
