@@ -246,8 +246,26 @@ unsafe fn put_slowly<F: Format, const W: usize, const MASKS: bool>(tile: u8, lin
             front if MASKS && front > WHOLE_FRONT => {
                 put_masked::<F, W>(front - WHOLE_FRONT - 1, column, line / 8);
             }
+            _ if GRID.phase.get() != 0 => put_trimmed::<F, W>(tile, line, column),
             _ => GRID.paint.get()(column, line / 8, 1, 1),
         }
+    }
+}
+
+/// Does what painting one cell does, in under half the time: a whole row of them may be animated.
+///
+/// # Safety
+/// The cell must be in the first or the last row of a playfield whose phase is not 0.
+unsafe fn put_trimmed<F: Format, const W: usize>(tile: u8, line: u8, column: u8) {
+    let (screen, phase) = (address::<F>(column * W as u8, line), GRID.phase.get());
+    let (hidden, lines) = match line {
+        0 => (screen, phase),
+        _ => (screen | u16::from(phase * 8) << 8, 8 - phase),
+    };
+    // SAFETY: the caller's promise. A view that moves by lines stands on whole tiles.
+    unsafe {
+        tiles::tile::<W, 8>(DATA.get().add(usize::from(tile) * W * 8), screen);
+        edges::blank_cells(hidden, W as u8 / 2, lines);
     }
 }
 
