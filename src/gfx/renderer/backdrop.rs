@@ -30,6 +30,14 @@ pub trait Backdrop<F: Format>: Sealed {
     #[doc(hidden)]
     const GUARD: Self::Guard;
 
+    /// Told that its renderer starts afresh on a view.
+    #[doc(hidden)]
+    fn take_over(_guard: &mut Self::Guard) {}
+
+    /// Told that its renderer forgets what it drew.
+    #[doc(hidden)]
+    fn leave(_guard: &Self::Guard) {}
+
     /// Its frames are made while the last picture shows, and drawn later.
     #[doc(hidden)]
     const AHEAD: bool = false;

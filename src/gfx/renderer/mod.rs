@@ -13,7 +13,6 @@ use core::mem::{ManuallyDrop, MaybeUninit};
 use super::canvas::{Canvas, OWNER, Ticket};
 use super::format::{Format, column_of};
 use super::kernels::address::TARGET;
-use super::kernels::ring;
 use super::scroll::{Scenery, ScrollView};
 use super::sprite::{Sprite, fine};
 use super::tiles::grid::GRID;
@@ -56,7 +55,7 @@ pub struct Renderer<F: Format, B: Backdrop<F>, const N: usize, const BUFFERS: us
     loaded_turn: MaybeUninit<(u16, u32)>,
     outlooks: [Outlook; BUFFERS],
     lists: MaybeUninit<[B::List<N>; BUFFERS]>,
-    _guard: B::Guard,
+    guard: B::Guard,
 }
 
 impl<F: Format, B: Backdrop<F>, const N: usize, const BUFFERS: usize> Renderer<F, B, N, BUFFERS> {
@@ -72,7 +71,7 @@ impl<F: Format, B: Backdrop<F>, const N: usize, const BUFFERS: usize> Renderer<F
             loaded_turn: MaybeUninit::uninit(),
             outlooks: [Outlook::Doomed; BUFFERS],
             lists: MaybeUninit::uninit(),
-            _guard: B::GUARD,
+            guard: B::GUARD,
         }
     }
 
@@ -113,9 +112,7 @@ impl<F: Format, B: Backdrop<F>, const N: usize, const BUFFERS: usize> Renderer<F
 
     /// Forgets what was drawn, for when the screen has been cleared or painted over.
     pub fn forget(&mut self) {
-        if B::AHEAD && self.turn != 0 {
-            ring::SHOWN_IN.set(0);
-        }
+        B::leave(&self.guard);
         self.turn = 0;
     }
 
@@ -136,6 +133,7 @@ impl<F: Format, B: Backdrop<F>, const N: usize, const BUFFERS: usize> Renderer<F
         unsafe {
             if !self.is_up_to_date() {
                 self.note_turn();
+                B::take_over(&mut self.guard);
                 B::empty(self.list(false));
                 if BUFFERS == 2 {
                     B::empty(self.list(true));

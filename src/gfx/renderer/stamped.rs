@@ -7,6 +7,7 @@ use super::{Frame, Renderer};
 use crate::gfx::canvas::OWNER;
 use crate::gfx::display::FIRST_BANK;
 use crate::gfx::format::Format;
+use crate::gfx::global::Global;
 use crate::gfx::kernels::address::TARGET;
 use crate::gfx::kernels::ring;
 use crate::gfx::scroll::{Scenery, ScrollView};
@@ -52,15 +53,25 @@ pub struct Stamped;
 /// `put.asm` cuts a stamp at the top or at the bottom, and not at both.
 const LEAST_HEIGHT: u8 = 34;
 
-/// Once their renderer is gone, stamps are part of the picture, and loading a pack leaves them.
-pub struct Guard;
+/// How often a renderer has taken over the lists, which all such renderers share.
+static TAKEOVERS: Global<u16> = Global::new(0);
+
+/// Once their renderer is gone, stamps are part of the picture, and loading a pack leaves them. It has
+/// the number of that renderer's last takeover.
+pub struct Guard(u16);
+
+impl Guard {
+    fn leave_stamps(&self) {
+        // On the host, threads could race to it.
+        if cfg!(cpc) && self.0 == TAKEOVERS.get() {
+            ring::SHOWN_IN.set(0);
+        }
+    }
+}
 
 impl Drop for Guard {
     fn drop(&mut self) {
-        // On the host, threads could race to it.
-        if cfg!(cpc) {
-            ring::SHOWN_IN.set(0);
-        }
+        self.leave_stamps();
     }
 }
 
@@ -78,8 +89,17 @@ impl<F: Format> Backdrop<F> for Stamped {
     type Cursor<'a> = ();
     type Guard = Guard;
 
-    const GUARD: Guard = Guard;
+    const GUARD: Guard = Guard(0);
     const AHEAD: bool = true;
+
+    fn take_over(guard: &mut Guard) {
+        guard.0 = TAKEOVERS.get().wrapping_add(1);
+        TAKEOVERS.set(guard.0);
+    }
+
+    fn leave(guard: &Guard) {
+        guard.leave_stamps();
+    }
 
     unsafe fn empty<const N: usize>(_: *mut Self::List<N>) {
         ring::forget();

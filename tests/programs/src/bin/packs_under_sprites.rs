@@ -70,8 +70,13 @@ fn main() -> ! {
     debug::mark(3);
 
     screen.clear(0);
+    let mut older = Renderer::<Video, Stamped, 2, 1>::new(Stamped);
+    older.begin(&mut screen.canvas());
     stamps.begin(&mut screen.canvas()).draw(&level.stamp, 8, 8);
     stamps.show();
+    // Other renderers have no say in these stamps.
+    older.forget();
+    drop((older, Renderer::<Video, Stamped, 2, 1>::new(Stamped)));
     debug::mark(4);
     packs.load(&LEVEL).unwrap();
     debug::mark(5);
