@@ -26,12 +26,17 @@ pub fn premature(outline: &Outline) -> FxHashSet<NodeId> {
         };
         let is_premature = |&&(from, next): &&(usize, NodeId)| {
             let mut successors = outline.cfg.successors[from].iter();
+            let is_only_for_it = match outline.nodes[next].form {
+                Form::Made(..) => outline.nodes[next].users.len() == 1,
+                // Variables that change places have no sum to tell by.
+                Form::Phi(_) => from == header && next != phi,
+                _ => false,
+            };
             from >= header
-                && matches!(outline.nodes[next].form, Form::Made(..))
+                && is_only_for_it
                 && outline.nodes[next].name.is_some()
                 && block_of(outline, next) == from
                 && successors.any(|&it| !outline.loops.contains(round, it))
-                && outline.nodes[next].users.len() == 1
                 && is_used_outside(outline, phi, round)
         };
         found.extend(ways.iter().filter(is_premature).map(|it| it.1));

@@ -102,7 +102,9 @@ impl<'a> Comparison<'a> {
             let parts = check.reference.parts(variable, twin);
             let as_value = |&it: &Part| check.settled.as_value(&check.reference, it, twin);
             let values = Vec::from_iter(parts.iter().map(|it| as_value(it).unwrap_or(*it)));
-            let stage = check.reference.stage_at(twin, depth, check.kept_loops);
+            let both = [&self.actual, &check.reference];
+            let is_outside = places::is_outside_loop(both, [step, twin], check.kept_loops);
+            let stage = (check.reference).stage_at(twin, depth, check.kept_loops, is_outside);
             (parts, values, stage)
         }));
         parts.retain(|it| {
@@ -126,7 +128,7 @@ impl<'a> Comparison<'a> {
         let Some(check) = &self.check else {
             return vec![true; self.actual.steps.len()];
         };
-        let mut order = order::check(&self.actual, &check.reference, &check.twins);
+        let mut order = order::check(&self.actual, check);
         for &node in &check.premature {
             order[self.actual.nodes[node].step] = false;
         }

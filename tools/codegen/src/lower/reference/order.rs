@@ -7,8 +7,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::outline::{Action, Form, Outline, Step};
-use super::places::Key;
+use super::Check;
+use super::outline::{Action, Form, LoopSet, Outline, Step};
+use super::places::{Key, is_outside_loop};
 
 /// For each step, the landmarks that may have been passed last. The entry is 0.
 type Latest = Vec<Rc<[Key]>>;
@@ -16,7 +17,8 @@ type Latest = Vec<Rc<[Key]>>;
 /// Stands for every call that only one of the functions has.
 const STRAY: Key = Key::MAX;
 
-pub fn check(actual: &Outline, reference: &Outline, twins: &[(Vec<usize>, usize)]) -> Vec<bool> {
+pub(super) fn check(actual: &Outline, check: &Check) -> Vec<bool> {
+    let (reference, twins) = (&check.reference, &check.twins);
     let both = [actual, reference];
     let [calls, their_calls] = latest_in(both, |it| it == Action::Call);
     let [forks, their_forks] = latest_in(both, |it| matches!(it, Action::Call | Action::Branch));
@@ -30,14 +32,16 @@ pub fn check(actual: &Outline, reference: &Outline, twins: &[(Vec<usize>, usize)
             // A branch may be decided beforehand on some of the ways here.
             && forks[at].iter().any(|it| *it != STRAY && follows(&their_forks, it))
             && (step.action != Action::Jump || twins.iter().all(is_jump))
-            && !twins.iter().any(|&it| has_left_loop([actual, reference], at, it))
+            && !twins.iter().any(|&it| has_left_loop(both, [at, it], check.kept_loops))
             && (!has_passed_effect(actual, at) || twins.iter().any(|&it| reference.is_loop_line(it)))
     };
     (0..actual.steps.len()).map(is_in_order).collect()
 }
 
-/// Whether a step is a store that LLVM has put behind its loop, where the way round the loop comes too.
-fn has_left_loop([actual, reference]: [&Outline; 2], at: usize, twin: usize) -> bool {
+/// Whether a step is a store that LLVM has put behind its loop. If that loop has gone, the sign is
+/// that the way round it comes to the store too.
+fn has_left_loop(both: [&Outline; 2], [at, twin]: [usize; 2], kept: LoopSet) -> bool {
+    let [actual, reference] = both;
     let (step, theirs) = (&actual.steps[at], reference.steps[twin].block);
     let Action::Store {
         value: Some(value), ..
@@ -46,9 +50,10 @@ fn has_left_loop([actual, reference]: [&Outline; 2], at: usize, twin: usize) -> 
         return false;
     };
     let value = &actual.nodes[value];
-    matches!(value.form, Form::Phi(_))
-        && actual.steps[value.step].block == step.block
-        && actual.loops.depth(step.block) < reference.loops.depth(theirs)
+    is_outside_loop(both, [at, twin], kept)
+        || matches!(value.form, Form::Phi(_))
+            && actual.steps[value.step].block == step.block
+            && actual.loops.depth(step.block) < reference.loops.depth(theirs)
 }
 
 /// Whether a step that only computes has come behind a call or a store of a later line.

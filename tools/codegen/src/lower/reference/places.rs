@@ -127,6 +127,14 @@ pub fn twins(actual: &Outline, reference: &Outline) -> Vec<(Vec<usize>, usize)> 
     all.map(|it| nearest(it).unwrap_or_default()).collect()
 }
 
+/// Whether an actual step lies outside a loop that is `kept`, and that its twin is in.
+pub fn is_outside_loop(both: [&Outline; 2], [step, twin]: [usize; 2], kept: LoopSet) -> bool {
+    let [actual, reference] = both;
+    let theirs = reference.loops_round(reference.steps[twin].block);
+    let ours = actual.loops_round(actual.steps[step].block);
+    ours.count() < theirs.filter(|&it| kept & loop_bit(it) != 0).count()
+}
+
 /// The loops of the reference that hold all the branches of some actual loop.
 pub fn kept_loops(both: [&Outline; 2], twins: &[(Vec<usize>, usize)]) -> LoopSet {
     let [actual, reference] = both;

@@ -135,7 +135,7 @@ impl Values {
         };
         let when = as_merge(candidates, is_equal);
         // In an unrolled loop, nothing ties a later round's value to those of the other variables.
-        when.is_some_and(|it| it.before & !stage.testing == 0 && it.later & stage.unrolled == 0)
+        when.is_some_and(|it| it.before & !stage.entering == 0 && it.later & stage.unrolled == 0)
     }
 
     /// Whether a node of the reference can be an actual one.

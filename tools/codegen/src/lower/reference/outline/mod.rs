@@ -27,8 +27,9 @@ pub type LoopSet = u64;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Stage {
     pub within: LoopSet,
-    pub testing: LoopSet,
-    /// Those of `testing` that the actual function no longer has.
+    /// Those on whose first lines it is, if it is only run on the way into them.
+    pub entering: LoopSet,
+    /// Those on whose first lines it is, and that the actual function no longer has.
     pub unrolled: LoopSet,
 }
 
@@ -236,14 +237,15 @@ impl<'a> Outline<'a> {
         loops.fold(0, |all, id| all | loop_bit(id))
     }
 
-    /// The same, with the loops on whose first lines it is. The actual function still has those of `kept`.
-    pub fn stage_at(&self, step: usize, depth: usize, kept: LoopSet) -> Stage {
+    /// The same, with the loops on whose first lines it is. The actual function still has those of `kept`,
+    /// and `is_outside` says whether its step lies outside one of them.
+    pub fn stage_at(&self, step: usize, depth: usize, kept: LoopSet, is_outside: bool) -> Stage {
         let within = self.rounds_at(step, depth);
         let all = self.loops_round(self.steps[step].block).map(loop_bit);
         let testing = all.fold(0, |all, it| all | it) & !within;
         Stage {
             within,
-            testing,
+            entering: if is_outside { testing } else { testing & !kept },
             unrolled: testing & !kept,
         }
     }
