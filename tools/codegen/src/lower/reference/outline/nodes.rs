@@ -232,6 +232,8 @@ impl<'a> Nodes<'a> {
             self.named.insert(name, id);
         }
         match &it.kind {
+            // Such as the rest of a `None`. No value that can be shown depends on it.
+            Kind::Store(_, _, value, _) if matches!(value.value, Value::Undefined) => Action::Other,
             Kind::Store(_, _, value, address) => Action::Store {
                 address: self.operand(address),
                 size: value.ty.size().try_into().ok(),
