@@ -22,7 +22,8 @@ pub(super) struct Budget {
     /// For each block, the bytes by which its code was smaller than expected, and those lost to gaps.
     saved: [i32; 6],
     lost: [i32; 6],
-    /// What each block lacked in the last plan, with a margin.
+    /// What each block lacked in the last plan, and what is to be taken from its room for that.
+    lacked: [u32; 6],
     overflow: [i32; 6],
 }
 
@@ -64,6 +65,7 @@ impl Budget {
             whole,
             saved: [0; 6],
             lost: [0; 6],
+            lacked: [0; 6],
             overflow: [0; 6],
         }
     }
@@ -118,15 +120,11 @@ impl Budget {
         {
             self.saved[block_of(placed.stretch)] -= placed.section.size as i32;
         }
-        self.overflow = [0; 6];
-        for (at, filled) in plan
-            .stretches
-            .iter()
-            .enumerate()
-            .filter(|it| it.1.excess() > 0)
-        {
-            self.overflow[block_of(at)] += filled.excess() as i32 + 16;
+        let mut lacked = [0; 6];
+        for (at, filled) in plan.stretches.iter().enumerate() {
+            lacked[block_of(at)] += filled.excess();
         }
+        self.note_lack(lacked);
         if decision.excess > 0 {
             let gained = self.saved.iter().sum::<i32>() - before;
             let has_hope = self.reserve > 0 || gained > decision.excess as i32 / 2;
@@ -134,6 +132,18 @@ impl Budget {
         }
         self.allow_for_overflow();
         true
+    }
+
+    fn note_lack(&mut self, lacked: [u32; 6]) {
+        for (at, overflow) in self.overflow.iter_mut().enumerate() {
+            *overflow = match lacked[at] {
+                0 => 0,
+                // The last step moved nothing that matters, such as what does not fit between a panel's strips.
+                again if again == self.lacked[at] => *overflow * 3,
+                bytes => bytes as i32 + 16,
+            };
+        }
+        self.lacked = lacked;
     }
 
     /// A decision that has not `failed` already, if less room where the last overflowed leads to one.
@@ -170,8 +180,10 @@ fn take(resident: &mut [u32; 2], bytes: u32) {
 mod tests {
     use super::*;
 
+    const NINE_IN_BANK_4: [u32; 6] = [0, 0, 9, 0, 0, 0];
+
     fn after_an_overflow_in_bank_4() -> Budget {
-        Budget {
+        let mut budget = Budget {
             whole: Room {
                 resident: [0x4000, 0],
                 widest: 0x4000,
@@ -181,8 +193,11 @@ mod tests {
             reserve: 0,
             saved: [0; 6],
             lost: [0; 6],
-            overflow: BLOCKS.map(|it| if it == Block::Bank4 { 25 } else { 0 }),
-        }
+            lacked: [0; 6],
+            overflow: [0; 6],
+        };
+        budget.note_lack(NINE_IN_BANK_4);
+        budget
     }
 
     fn all_in(block: Block) -> Decision {
@@ -207,6 +222,16 @@ mod tests {
         let decision = budget.decide_anew(&failed, decide);
         assert_eq!(decision.blocks, [Block::Bank6.into()]);
         assert_eq!(budget.room().banks, [14_984, 0x4000, 0x4000, 0x4000]);
+    }
+
+    #[test]
+    fn a_block_that_keeps_lacking_the_same_few_bytes_soon_gives_up_a_large_thing() {
+        let mut budget = after_an_overflow_in_bank_4();
+        for _ in 0..5 {
+            budget.allow_for_overflow();
+            budget.note_lack(NINE_IN_BANK_4);
+        }
+        assert!(budget.room().banks[0] < 0x4000 - 2048);
     }
 
     #[test]
