@@ -317,32 +317,24 @@
     jr .Lfree
 .Lroofed:
     pop hl
-.Lsteep:
-    push hl                 ; is the pixel behind solid too, in that cell's row?
-    push iy
-    call .Lbehind
-    push hl
-    call .Lcell
+.Lsteep:                    ; it goes on only if each row that is solid here is solid a pixel behind
     ld a,(.Llines+1)
-    dec a
-.Lhigher_row:
-    sub 8
-    jr c,.Lsame_row
     ld d,a
-    call .Lup
-    ld a,d
-    jr .Lhigher_row
-.Lsame_row:
-    call .Llook
-    pop de
-    pop iy
+.Lsolid_here:
+    push hl
+    call .Lbehind
+    call .Lis_solid
     pop hl
-    cp SOLID
-    jr c,.Lblocked
-    call .Lgap
-    ld de,(.Llines+1)
-    cp e
+    jr nc,.Lblocked
+.Lrow_below:
+    ld a,d
+    sub 8+1
     jr c,.Lfree
+    inc a
+    ld d,a
+    call .Lis_solid
+    jr nc,.Lrow_below
+    jr .Lsolid_here
 .Lblocked:
     ld a,(.Ljob+1)
     rla
@@ -434,6 +426,36 @@
     jmp z,.Lblocked
     dec iyl
     jmp .Lfree
+
+; Carry if the box has a solid pixel at the x in HL, in the row whose top is D lines above its feet.
+.Lis_solid:
+    push hl
+    push iy
+    ld e,l
+    ld c,d
+    push de
+    call .Lcell
+    ld e,(ix+COLUMNS)
+    ld d,(ix+COLUMNS+1)
+    ld a,c
+    dec a
+    jr .Lwhich_row
+.Lrow_above:
+    sbc hl,de
+    dec iyl
+.Lwhich_row:
+    sub 8
+    jr nc,.Lrow_above
+    call .Llook
+    pop de
+    pop iy
+    pop hl
+    cp SOLID
+    ccf
+    ret nc
+    call .Lgap
+    cp d
+    ret
 
 ; Takes HL back by a pixel.
 .Lbehind:

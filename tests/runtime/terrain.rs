@@ -66,6 +66,19 @@ impl Model<'_> {
         self.is_between_the_sides() && (self.y..self.y + self.height).all(is_clear)
     }
 
+    /// Whether, on its way across to `goal`, its leading edge goes from clear to solid in any row of cells.
+    fn enters_a_wall(&self, goal: i32) -> bool {
+        let way = (goal - self.x).signum();
+        let edge = self.x + if way > 0 { self.width - 1 } else { 0 };
+        // Whatever is solid in a cell reaches down to its last line.
+        let bottom = self.y + self.height - 1;
+        let mut lines = (self.y..=bottom).filter(|y| y & 7 == 7 || *y == bottom);
+        lines.any(|y| {
+            let mut edges = (0..(goal - self.x).abs()).map(|step| edge + step * way);
+            edges.any(|x| !self.is_solid(x, y) && self.is_solid(x + way, y))
+        })
+    }
+
     fn stands(&self) -> bool {
         let feet = self.y + self.height;
         (self.x..self.x + self.width).any(|x| self.is_solid(x, feet) || self.is_one_way(x, feet))
@@ -203,6 +216,10 @@ fn check(step: &Move) -> bool {
         model.y = y.clamp(0, model.map_height() - height);
     }
     let on_a_slope = (x..x + width).any(|x| model.tile(x, y + height - 1) > BOTH);
+    let is_level = step.by.1 == 0 && at(step.to).1 == model.y;
+    if is_level && matches!(step.call, Call::Fly | Call::Slide) {
+        assert!(!model.enters_a_wall(at(step.to).0), "{step:?}");
+    }
     if !model.fits() || on_a_slope && matches!(step.call, Call::Patrol) {
         return false;
     }
@@ -277,6 +294,13 @@ fn leave_walls(objects: &mut Objects<Ground>) {
         let (left, top) = (i16::from(left), i16::from(top));
         let (width, height) = (i16::from(width), i16::from(height));
         let (right, bottom) = (76 - width, 8 * (7 + 2 * EDGE as i16) - height);
+        // With its head in the ceiling, a pillar still stops it.
+        let mut cells = cells.clone();
+        cells[2 * COLUMNS + 10] = SOLID;
+        let hall = Terrain::new(&Map::new(&TILES, COLUMNS, &cells), &SURFACES);
+        (me.x, me.y) = (8, 7 - top);
+        assert!(hall.fly(me, 60, 0).wall() && me.x + left + width == 40);
+
         for (x, y) in (36..=52 - width).flat_map(|x| (48..=88 - height).map(move |y| (x, y))) {
             let ways = [(-1, 0), (1, 0), (0, -1), (0, 1)];
             for ((dx, dy), end) in ways.into_iter().zip([4, right, 8, bottom]) {

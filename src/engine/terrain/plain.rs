@@ -61,10 +61,14 @@ impl<const WIDTH: usize> Body<'_, WIDTH> {
                 let mut lines = (0..=self.hull.reach).rev().map(|up| self.line(up));
                 ahead = (lines.find(|y| terrain.is_solid(x, y | 7))).map(|y| y & !7);
             }
-            let depth = |x| ahead.map_or(0, |top| next.depth(x, top));
-            if depth(x) <= rise && (0..depth(x)).all(|up| next.raised(up).can_rise()) {
-                *self = next.raised(depth(x));
-            } else if depth(from) > 0 {
+            let depth = ahead.map_or(0, |top| next.depth(x, top));
+            let is_new_wall = |top| next.depth(x, top) > 0 && next.depth(from, top) == 0;
+            let mut rows = ahead
+                .into_iter()
+                .flat_map(|top| (top..=next.sole).step_by(8));
+            if depth <= rise && (0..depth).all(|up| next.raised(up).can_rise()) {
+                *self = next.raised(depth);
+            } else if !rows.any(is_new_wall) {
                 *self = next;
             } else {
                 return Contact::WALL;
