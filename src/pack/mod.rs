@@ -75,7 +75,8 @@ impl Packs {
     }
 
     /// Loads a pack as it was declared, in place of any other. This stops the music and erases `Stamped`
-    /// sprites. `Saved` ones go as usual, when their renderer next begins a frame.
+    /// sprites. `Saved` ones go as usual, when their renderer next begins a frame, so have it
+    /// [`forget`](crate::gfx::Renderer::forget) them if you paint a new picture.
     ///
     /// # Errors
     /// If the pack is missing, damaged or from another build. No pack is then loaded, and it is safe

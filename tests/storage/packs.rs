@@ -64,6 +64,10 @@ fn sprites_from_before_a_load_are_neither_left_behind_nor_erased_later() -> Resu
             assert_eq!(lines[..20 * 64], [PEN_2; 20 * 64], "mark {mark}");
         }
     }
+    let panel = usize::from(cpc.address_of("__panel")?);
+    for lines in cpc.ram()[panel..].chunks(0x800).take(8) {
+        assert_eq!(lines[..2 * 64], [PEN_2; 2 * 64], "the panel");
+    }
     for (mark, stamped_bytes) in [(4, 4), (5, 0)] {
         cpc.run_until_mark(mark)?;
         let lit = cpc.ram()[0xC000..0x10000].iter().filter(|&&byte| byte != 0);

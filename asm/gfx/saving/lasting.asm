@@ -2,7 +2,7 @@
 ; of a function.
 ; In:         as entry.asm
 ; Clobbers:   AF, BC, DE, HL, IX, IY
-; Cost:       12 NOPs more for a wide sprite, and 35 for a narrow one; about 150 + 5*H more than that to draw
+; Cost:       12 NOPs more for a wide sprite, and 35 for a narrow one; about 200 + 5*H more than that to draw
 ;             and erase one of sparse code
 ;
 ; Only sparse code is the routine of its own record. That record gets another on top, with a copy of the shape
@@ -18,15 +18,21 @@
     or (ix+{SHAPE_END}+1)
     jp z,{enter}
     push hl
+    call .Lnewest
+    ex (sp),hl
+    push hl
     call {enter}
     pop ix
-    ld hl,(__saving_to+2)
-    .rept 2                 ; to the newest record, and its routine
-    ld a,(hl)
+    pop de
+    call .Lnewest
+    or a
+    sbc hl,de
+    ret z                   ; it was left out
+    add hl,de
+    ld a,(hl)               ; the record's routine
     inc l
     ld h,(hl)
     ld l,a
-    .endr
     ld e,(ix+{CODE})
     ld d,(ix+{CODE}+1)
     ld c,(ix+{SHAPE_END})
@@ -46,6 +52,15 @@
     .endif
     ld hl,.Lcopy
     jp __saving_enter
+
+.Lnewest:
+    ld hl,(__saving_to+2)
+    ld a,(hl)
+    inc l
+    ld h,(hl)
+    ld l,a
+    ret
+
 .Lcopy:
     ex de,hl
     add hl,bc

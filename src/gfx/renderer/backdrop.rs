@@ -56,6 +56,12 @@ pub trait Backdrop<F: Format>: Sealed {
     #[doc(hidden)]
     unsafe fn erase<const N: usize>(&self, list: &mut Self::List<N>);
 
+    /// The screen's bank that the list's records are for, if they keep one.
+    #[doc(hidden)]
+    fn bank_of<const N: usize>(_list: &Self::List<N>) -> u16 {
+        0
+    }
+
     /// Starts the list again, for a frame on the current canvas.
     ///
     /// # Safety

@@ -115,13 +115,17 @@ impl<F: Format, B: Backdrop<F>, const N: usize, const BUFFERS: usize> Renderer<F
         }
         for index in 0..BUFFERS {
             let outlook = core::mem::replace(&mut self.outlooks[index], Outlook::Outlasted);
-            let is_doomed = match is_early {
-                true => !WAS_STILL.get(),
-                false => outlook == Outlook::Doomed,
-            };
-            if is_doomed {
-                // SAFETY: it is this renderer's.
-                unsafe { B::empty(self.list(index == 1)) };
+            let list = self.list(index == 1);
+            // SAFETY: it is this renderer's, and was emptied as its turn was noted.
+            unsafe {
+                // Sprites from before the first load stay in memory, unless that came within a scrolled frame.
+                let is_doomed = match is_early {
+                    true => !WAS_STILL.get() && OWNER.is_playfield(B::bank_of(&*list)),
+                    false => outlook == Outlook::Doomed,
+                };
+                if is_doomed {
+                    B::empty(list);
+                }
             }
         }
         self.note_turn();

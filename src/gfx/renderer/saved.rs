@@ -77,6 +77,10 @@ impl<F: Format, const BYTES: usize> Backdrop<F> for Saved<BYTES> {
         unsafe { run_records(list.cast(), end_of(list)) }
     }
 
+    fn bank_of<const N: usize>(list: &Records<BYTES, N>) -> u16 {
+        u16::from(list.bank) << 8
+    }
+
     unsafe fn open<const N: usize>(&self, list: &mut Records<BYTES, N>) {
         let list = &raw mut *list;
         LEFT.set(N as u8);

@@ -59,7 +59,8 @@ impl<F: Format, E: Erase> core::fmt::Debug for Sprite<F, E, In<'_>> {
 }
 
 impl<F: Format, E: Erase> Sprite<F, E, In<'_>> {
-    /// For the backdrops. Whatever one keeps of a sprite, its renderer forgets when a pack is loaded.
+    /// For the backdrops. Once a pack is loaded, no renderer uses a sprite's code or data to erase it: see
+    /// `renderer/loads.rs`.
     pub(super) const fn unbound(&self) -> &Sprite<F, E> {
         // SAFETY: the two differ only in a lifetime.
         unsafe { &*(&raw const *self).cast() }

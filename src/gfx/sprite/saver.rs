@@ -168,7 +168,7 @@ pub(super) unsafe fn enter_lasting<F: Format>(places: *const u8, x: i16, y: i16)
             STRIDE = const F::WIDTH_BYTES,
             CODE = const offset_of!(Saver, blit.stub.kernel) - offset_of!(Saver, places),
             SHAPE_END = const offset_of!(Saver, by_width) - offset_of!(Saver, places),
-            options(returns, self_modifying, stack = 4),
+            options(returns, self_modifying, stack = 6),
         );
     }
 }

@@ -1,5 +1,5 @@
-//! Loads a pack while its sprites are on the screen. At marks 1 to 3 the screen must be all pen 2, at
-//! mark 4 show a stamp, at mark 5 be blank, and at marks 6 and 7 be pen 2 again.
+//! Loads a pack while its sprites are on the screen. At marks 1 to 3 the screen must be all pen 2, and
+//! its panel too. It must at mark 4 show a stamp, at mark 5 be blank, and at marks 6 and 7 be pen 2 again.
 
 #![no_std]
 #![no_main]
@@ -23,6 +23,7 @@ static LEVEL: Pack<Level> = pack!(one: Level = Level {
     foe: sprite!(Video, compiled, Picture::from_art(&["1..1", ".33."])),
     stamp: sprite!(Video, stamp, Picture::from_art(&["1..1", ".33."])),
 });
+static SIGN: Sprite<Video, Saved> = sprite!(Video, masked, Picture::from_art(&["1331"]));
 static TILES: Tiles<Video, 2, 8> = tiles!(Video, 2, 8, Picture::from_art(&["2222"; 8]));
 static MAP: Map<Video, 2> = Map::new(&TILES, 32, &[0; 32 * 32]);
 
@@ -31,8 +32,13 @@ fn main() -> ! {
     let mut packs = Packs::take();
     let mut renderer = Renderer::<Video, Saved, 2>::new(Saved);
 
-    let mut view = Scroller::double(MAP, 20);
+    let mut view = Scroller::double_with_panel(MAP, 20, 2);
+    let mut on_panel = Renderer::<Video, Saved, 1, 1>::new(Saved);
+    view.panel().clear(2);
+    on_panel.begin(&mut view.panel()).draw(&SIGN, 8, 8);
+    renderer.begin_scrolled(&mut view);
     let level = packs.load(&LEVEL).unwrap();
+    on_panel.begin(&mut view.panel());
     for _ in 0..2 {
         renderer.begin_scrolled(&mut view).draw(&level.foe, 8, 8);
         view.flip();

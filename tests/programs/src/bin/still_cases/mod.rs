@@ -59,7 +59,9 @@ pub fn run() -> ! {
         // The first load of each round comes within a frame.
         let mut canvas = screen.canvas();
         let mut frame = renderer.begin(&mut canvas);
+        frame.draw(&HERO, 40, 40);
         let cast = packs.load(&CAST).unwrap();
+        frame.draw(&cast.foes[2], -50, 20);
         frame.draw(&cast.foes[0], 20, 20);
         for _ in 0..1 + random.below(3) {
             screen.flip();
