@@ -85,7 +85,7 @@
     outi
     ld e,(hl)
     out (c),c
-    out (c),e               ; 10  the second colour can be 12 NOPs late, and still not show
+    out (c),e               ; 10  at once, so that a late interrupt has the most slack
     out (c),a
     inc hl
     ld a,(hl)               ; 20

@@ -6,7 +6,7 @@ use embedded_hal::digital::{ErrorType, InputPin, OutputPin, StatefulOutputPin};
 
 use crate::hw::ppi::{KEYBOARD_ROWS, scan_keyboard};
 use crate::input::Key;
-use crate::interrupt::free;
+use crate::interrupt::without_handler;
 use crate::rt::Volatile;
 use crate::z80_asm;
 
@@ -83,7 +83,7 @@ pub enum PrinterPin {
 }
 
 fn drive(mask: u8, levels: u8) {
-    free(|| {
+    without_handler(|| {
         let byte = LATCH.read() & !mask | (levels ^ STROBE) & mask;
         LATCH.write(byte);
         // SAFETY: the port selects only the printer's latch.

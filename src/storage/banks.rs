@@ -17,7 +17,7 @@ const NO_BANK: u8 = 0xC0;
 ///
 /// No reference ever points into a bank, so the program may lie anywhere and interrupts stay on.
 /// A copy holds them off for up to 14 lines at a time. While there are [`LineSplits`](crate::gfx::LineSplits)
-/// it goes a byte at a time, which moves none of them, at 26 NOPs a byte.
+/// it goes a byte at a time, at 26 NOPs each, and holds them off for only 12.
 ///
 /// ```no_run
 /// use rustrad::storage::Banks;

@@ -212,14 +212,17 @@ fn the_librarys_own_work_moves_no_split() {
     let work = (1..).zip(work).map(|(kind, it)| (it, AT_WORK, kind, 0));
     let flips = (0..).zip(flips);
     let all = work.chain(flips.map(|(nth, it)| (it, FLIPPING, 2 * nth + 1, 2 * nth)));
-    let start = |case, kind| {
-        let mut cpc = ready(case, kind, CrtcType::Type0);
+    // Types 3 and 4 ask for the interrupt a NOP later, which is one too many for a byte from a bank.
+    let all = all.flat_map(|it| [CrtcType::Type0, CrtcType::Type4].map(|crtc| (it, crtc)));
+    let all = all.filter(|(it, crtc)| (it.0, *crtc) != ("banks", CrtcType::Type4));
+    let start = |case, kind, crtc| {
+        let mut cpc = ready(case, kind, crtc);
         cpc.set_picture(true).run_frames(3).unwrap();
         cpc
     };
-    let ragged_frames = all.map(|(name, case, kind, resting)| {
-        let at_rest = start(case, resting).screen().clone();
-        let mut cpc = start(case, kind);
+    let ragged_frames = all.map(|((name, case, kind, resting), crtc)| {
+        let at_rest = start(case, resting, crtc).screen().clone();
+        let mut cpc = start(case, kind, crtc);
         let is_ragged = |frame: &usize| {
             match frame % 2 {
                 0 => cpc.hold(Key::Q),
@@ -233,7 +236,7 @@ fn the_librarys_own_work_moves_no_split() {
         assert!(bands.clone().count() >= 6 * 103, "{name}");
         let in_turn = (0..6).cycle().zip(bands).all(|(band, it)| it.id == band);
         assert!(in_turn, "the handler missed a band: {name}");
-        (name, ragged)
+        ((name, crtc), ragged)
     });
     assert_eq!(Vec::from_iter(ragged_frames.filter(|it| it.1 != 0)), []);
 }
