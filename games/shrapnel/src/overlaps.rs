@@ -3,6 +3,7 @@
 use heapless::Vec;
 use rustrad::engine::Objects;
 use rustrad::gfx::{Frame, Stamped};
+use rustrad::interrupt::{self, Band};
 
 use crate::art::{self, Narrow};
 use crate::cave::Cave;
@@ -14,6 +15,15 @@ const SMALL: u8 = 1;
 const LARGE: u8 = 3;
 /// The least spare time in which it is worth looking for what is over a shard.
 const PLENTY: u8 = 12;
+
+/// Masks take a little longer than from the pass's last interrupt to its end. So that must still be to come
+/// at this one of the objects.
+const HEAD_START: u8 = 4;
+
+/// Whether the pass's last interrupt has come. Weights leave out hits and sounds, which now and then all come in one pass.
+pub fn is_pressed() -> bool {
+    interrupt::last_band() == Some(Band::Line138)
+}
 
 /// Whether a sprite as large as a bat, with its last pixel at `end`, meets a rectangle.
 fn meets(end: Spot, other: Spot, width: u8, height: u8) -> bool {
@@ -36,7 +46,12 @@ pub fn put_objects(frame: &mut Frame<Narrow, Stamped>, objects: &Objects<Cave>, 
     } else {
         art::BALL
     };
+    let mut count = 0;
     for object in objects.visible() {
+        count += 1;
+        if count == HEAD_START && is_pressed() {
+            spare = 0;
+        }
         let (picture, mut at) = (object.frame as u8, object.spot());
         at.x &= !1;
         let (end, weight) = (at.moved(7, 13), mask_weight(picture));

@@ -4,7 +4,6 @@ use rustrad::engine::Objects;
 use rustrad::frame;
 use rustrad::gfx::{Frame, Renderer, ScrollView, Stamped, Walls, WallsRoom};
 use rustrad::hw::{Colour, gate_array};
-use rustrad::interrupt::{self, Band};
 
 use crate::art::{self, Narrow};
 use crate::cave::Cave;
@@ -160,9 +159,7 @@ impl View {
     pub fn put_objects(&mut self, objects: &Objects<Cave>, has_dust: bool) {
         let fallen = (self.seen / 2) as u8;
         let frame = &mut self.frame();
-        // Weights leave out hits and sounds, which now and then all come in one pass.
-        let is_pressed = interrupt::last_band() == Some(Band::Line138);
-        let mut spare = if is_pressed {
+        let mut spare = if overlaps::is_pressed() {
             0
         } else {
             objects.time_for_masks()
