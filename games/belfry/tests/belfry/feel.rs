@@ -158,3 +158,17 @@ fn a_pause_stops_her_and_the_tune_and_del_gives_up() -> Result<()> {
     assert_eq!(cpc.count_marks(Mark::GameOver), 1);
     Ok(())
 }
+
+/// Saving the shadow registers in every interrupt, and not only round the sound, would add 180.
+#[test]
+fn the_interrupts_own_code_takes_under_820_nops_a_frame() -> Result<()> {
+    let mut cpc = at_level(3)?;
+    cpc.start_profile().run_frames(20)?;
+    let functions = cpc.take_profile().by_function();
+    let own = functions
+        .iter()
+        .filter(|it| it.0.contains("interrupt::root"));
+    let nops = own.map(|it| it.1).sum::<u64>() / 20;
+    assert!((500..820).contains(&nops), "{nops}");
+    Ok(())
+}
